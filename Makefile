@@ -1,0 +1,29 @@
+# SPDX-License-Identifier: MIT
+# Each folder's build.mk adds its own targets. All output goes under build/.
+
+VERSION := 0.1.0
+
+CFLAGS ?= -O2 -g
+WARNINGS := -Wall -Wextra -Wconversion $(if $(CI),-Werror)
+ALL_CPPFLAGS = -D_GNU_SOURCE -D_FILE_OFFSET_BITS=64 -DACLHOST_VERSION='"$(VERSION)"' -I. $(CPPFLAGS)
+ALL_CFLAGS = -std=gnu11 -pthread -fPIC $(WARNINGS) $(CFLAGS)
+
+.DELETE_ON_ERROR:
+.SECONDARY:
+.PHONY: all clean
+
+all:
+
+# The objects of the given sources.
+objects = $(patsubst %.c,build/obj/%.o,$(1))
+
+build/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+include $(sort $(wildcard */build.mk)) $(sort $(wildcard tests/*/build.mk))
+-include $(shell find build/obj -name '*.d' 2>/dev/null)
+
+# build/deps holds downloads, which are slow to get again.
+clean:
+	$(RM) -r $(filter-out build/deps,$(wildcard build/*))

@@ -1,0 +1,214 @@
+/* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
+/*
+ * The interface of an aclhost device node.
+ *
+ * Opening a node is shared and does not touch the board. GET_INFO and
+ * GET_TEMPERATURE are open to all; the other calls need the claim, which one
+ * open file holds until RELEASE or its last close.
+ *
+ * Each structure starts with its size and flags, and has one layout for 32 and
+ * 64 bits. Structures only grow: a longer one is accepted if the part that the
+ * driver does not know is zero (else E2BIG), and that part is left zero.
+ * Unknown flags and non-zero reserved fields give EINVAL.
+ *
+ * Errors common to the calls that need the claim:
+ *   EPERM   this file does not hold the claim
+ *   EIO     the board has a fault, which GET_INFO names
+ *   ENODEV  the board was removed or unbound
+ */
+#ifndef _UAPI_ACLHOST_H
+#define _UAPI_ACLHOST_H
+
+#include <linux/ioctl.h>
+#include <linux/types.h>
+
+/*
+ * A fault stays for the rest of the claim during which it arose, except that
+ * programming clears ACLHOST_FAULT_IMAGE. The next claim checks the board anew.
+ */
+enum aclhost_fault {
+	ACLHOST_FAULT_NONE = 0,
+	ACLHOST_FAULT_REMOVED = 1,	/* unbound, or gone from the bus */
+	ACLHOST_FAULT_LINK = 2,		/* registers read as all ones */
+	ACLHOST_FAULT_BUS_ERROR = 3,	/* the PCI core reported an error */
+	ACLHOST_FAULT_RESET = 4,	/* the device was reset */
+	ACLHOST_FAULT_SUSPEND = 5,	/* the host was suspended */
+	ACLHOST_FAULT_DMA_STALL = 6,	/* stays until full reconfiguration */
+	ACLHOST_FAULT_MEMORY = 7,	/* board memory failed calibration */
+	ACLHOST_FAULT_IMAGE = 8,	/* a partial reconfiguration failed */
+	ACLHOST_FAULT_VERSION = 9,	/* the base image is not one we know */
+};
+
+/* Who has the claim. All zero if nobody does. */
+struct aclhost_holder {
+	__u32 held;
+	__s32 pid;		/* 0 if outside the caller's PID namespace */
+	__u32 uid;
+	__u32 reserved;
+	char command[16];
+};
+
+#define ACLHOST_CAP_PLL		(1U << 0) /* ACLHOST_SPACE_PLL exists */
+#define ACLHOST_CAP_PROGRAM	(1U << 1) /* PROGRAM works on this base image */
+#define ACLHOST_CAP_PROGRAM_PLL	(1U << 2) /* PROGRAM needs ACLHOST_PROGRAM_PLL */
+#define ACLHOST_CAP_TEMPERATURE	(1U << 3)
+#define ACLHOST_CAP_FAST_DMA	(1U << 4) /* the board is in fast mode now */
+
+/*
+ * GET_INFO answers from what the driver last saw, never waits, and works after
+ * removal. Text is NUL-terminated.
+ */
+struct aclhost_info {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 memory_size;
+	__u32 caps;
+	__u32 fault;		/* enum aclhost_fault */
+	__u32 version;		/* the base image's VERSION word */
+	__u32 base_id;		/* hash of the static region */
+	__u32 pci_domain;
+	__u8 pci_bus;
+	__u8 pci_devfn;
+	__u16 pci_device_id;
+	__u8 link_gen;		/* as trained; 0 if unknown */
+	__u8 link_width;
+	__u8 max_link_gen;
+	__u8 max_link_width;
+	__s32 numa_node;	/* -1 if none */
+	struct aclhost_holder holder;
+	char name[32];		/* "acla10_ref0" */
+	char type[16];		/* "a10", "s10", "520n" */
+	char description[64];	/* "Arria 10 Reference Platform" */
+	char quartus_version[32]; /* as the board holds it: any bytes, or empty */
+};
+
+/* EOPNOTSUPP without ACLHOST_CAP_TEMPERATURE; EBUSY during programming. */
+struct aclhost_temperature {
+	__u32 size;
+	__u32 flags;
+	__s32 millicelsius;	/* out */
+	__u32 reserved;
+};
+
+#define ACLHOST_MAX_TIMEOUT_MS	60000
+
+/*
+ * CLAIM waits up to timeout_ms for a held board, then gives EBUSY and fills in
+ * the holder. EALREADY if this file has the claim. A board with a fault can be
+ * claimed, so that it can be programmed; look at the fault field.
+ */
+struct aclhost_claim {
+	__u32 size;
+	__u32 flags;
+	__u32 timeout_ms;
+	__u32 fault;			/* out */
+	struct aclhost_holder holder;	/* out */
+};
+
+enum aclhost_space {
+	ACLHOST_SPACE_KERNEL = 0,
+	ACLHOST_SPACE_PLL = 1,
+};
+
+#define ACLHOST_KERNEL_SPACE_SIZE	0x4000
+#define ACLHOST_PLL_SPACE_SIZE		0x1000
+
+#define ACLHOST_REGISTERS_WRITE	(1U << 0)
+
+/*
+ * Read or write registers in rising order, at any offset and length. Aligned
+ * words take one 32-bit access each. ERANGE outside the space. REGISTERS never
+ * waits for a transfer.
+ */
+struct aclhost_registers {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 data;	/* user address */
+	__u32 space;		/* enum aclhost_space */
+	__u32 offset;
+	__u32 length;
+	__u32 reserved;
+};
+
+#define ACLHOST_TRANSFER_WRITE	(1U << 0) /* to the board */
+
+/*
+ * Move bytes between the caller and board memory, at any address and length.
+ * TRANSFER returns when the board has finished with the buffer, on failure too;
+ * only a fatal signal cuts it short. ERANGE outside board memory, EFAULT for a
+ * bad buffer. One transfer runs per direction in fast mode and one per board in
+ * safe mode; others wait their turn.
+ */
+struct aclhost_transfer {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 data;	/* user address */
+	__aligned_u64 offset;	/* in board memory */
+	__aligned_u64 length;
+};
+
+/*
+ * WAIT_KERNEL arms the kernel interrupt and sleeps until it comes, which masks
+ * it again. Clear the cause through REGISTERS before the next call; if it is
+ * still or again pending, that call returns at once. Ends early with ETIMEDOUT,
+ * EINTR, or EPERM when another thread releases the claim.
+ */
+struct aclhost_wait {
+	__u32 size;
+	__u32 flags;
+	__u32 timeout_ms;
+	__u32 reserved;
+};
+
+enum aclhost_program_result {
+	ACLHOST_PROGRAM_OK = 0,
+	ACLHOST_PROGRAM_NO_FREEZE = 1,	  /* the region did not freeze or thaw */
+	ACLHOST_PROGRAM_NO_START = 2,	  /* the controller did not start */
+	ACLHOST_PROGRAM_ERROR = 3,
+	ACLHOST_PROGRAM_CRC_ERROR = 4,
+	ACLHOST_PROGRAM_INCOMPATIBLE = 5,
+	ACLHOST_PROGRAM_NO_END = 6,	  /* the controller wants more data */
+};
+
+/* The numbers of section .acl.pll_config, after the frequency. */
+struct aclhost_pll {
+	__u32 m, n, c0, c1, lf, cp, rc;
+};
+
+#define ACLHOST_PROGRAM_PLL	(1U << 0) /* the pll field is filled in */
+
+#define ACLHOST_MAX_BITSTREAM_SIZE	(1U << 30)
+
+/*
+ * Partial reconfiguration; board memory keeps its content. PROGRAM waits for
+ * running transfers and, once started, runs to its end whatever happens to the
+ * caller. These refusals leave the board untouched:
+ *   ENOEXEC     base_id is not the board's
+ *   EOPNOTSUPP  no ACLHOST_CAP_PROGRAM
+ *   EINVAL      length is 0, too large or no multiple of 4, or
+ *               ACLHOST_PROGRAM_PLL does not match ACLHOST_CAP_PROGRAM_PLL
+ * EIO with a non-zero result means that the controller failed.
+ */
+struct aclhost_program {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 data;	/* user address of section .acl.core.rbf */
+	__aligned_u64 length;
+	__u32 base_id;		/* section .acl.hash */
+	struct aclhost_pll pll;
+	__u32 result;		/* out: enum aclhost_program_result */
+	__u32 reserved;
+};
+
+#define ACLHOST_IOCTL(nr)		_IO(0xAC, 0x80 + (nr))
+
+#define ACLHOST_IOCTL_GET_INFO		ACLHOST_IOCTL(0) /* aclhost_info */
+#define ACLHOST_IOCTL_GET_TEMPERATURE	ACLHOST_IOCTL(1) /* aclhost_temperature */
+#define ACLHOST_IOCTL_CLAIM		ACLHOST_IOCTL(2) /* aclhost_claim */
+#define ACLHOST_IOCTL_RELEASE		ACLHOST_IOCTL(3) /* no argument: pass 0 */
+#define ACLHOST_IOCTL_REGISTERS		ACLHOST_IOCTL(4) /* aclhost_registers */
+#define ACLHOST_IOCTL_TRANSFER		ACLHOST_IOCTL(5) /* aclhost_transfer */
+#define ACLHOST_IOCTL_WAIT_KERNEL	ACLHOST_IOCTL(6) /* aclhost_wait */
+#define ACLHOST_IOCTL_PROGRAM		ACLHOST_IOCTL(7) /* aclhost_program */
+
+#endif
