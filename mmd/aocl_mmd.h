@@ -1,0 +1,94 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * The calls that Intel's FPGA OpenCL runtime makes into a board's MMD library.
+ * Names, numbers and signatures are the runtime's binary interface.
+ *
+ * Unless said otherwise a call returns 0, or a negative number on failure.
+ */
+#ifndef AOCL_MMD_H
+#define AOCL_MMD_H
+
+#include <stddef.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* Questions that need no open board, with the type of each answer. */
+typedef enum {
+	AOCL_MMD_VERSION = 0,		  /* string */
+	AOCL_MMD_NUM_BOARDS = 1,	  /* int */
+	AOCL_MMD_BOARD_NAMES = 2,	  /* string, names joined by ';' */
+	AOCL_MMD_VENDOR_NAME = 3,	  /* string */
+	AOCL_MMD_VENDOR_ID = 4,		  /* int */
+	AOCL_MMD_USES_YIELD = 5,	  /* int */
+	AOCL_MMD_MEM_TYPES_SUPPORTED = 6, /* int, a set of bits */
+} aocl_mmd_offline_info_t;
+
+#define AOCL_MMD_PHYSICAL_MEMORY (1 << 0)
+
+/* Questions about an open board. */
+typedef enum {
+	AOCL_MMD_NUM_KERNEL_INTERFACES = 1,	  /* int */
+	AOCL_MMD_KERNEL_INTERFACES = 2,		  /* int for each */
+	AOCL_MMD_PLL_INTERFACES = 3,		  /* int for each; -1 if there is none */
+	AOCL_MMD_MEMORY_INTERFACE = 4,		  /* int */
+	AOCL_MMD_TEMPERATURE = 5,		  /* float, degrees Celsius */
+	AOCL_MMD_PCIE_INFO = 6,			  /* string */
+	AOCL_MMD_BOARD_NAME = 7,		  /* string */
+	AOCL_MMD_BOARD_UNIQUE_ID = 8,		  /* int */
+	AOCL_MMD_CONCURRENT_READS = 9,		  /* int */
+	AOCL_MMD_CONCURRENT_WRITES = 10,	  /* int */
+	AOCL_MMD_CONCURRENT_READS_OR_WRITES = 11, /* int */
+	AOCL_MMD_MIN_HOST_MEMORY_ALIGNMENT = 12,  /* size_t */
+	AOCL_MMD_HOST_MEM_CAPABILITIES = 13,	  /* unsigned int */
+	AOCL_MMD_SHARED_MEM_CAPABILITIES = 14,	  /* unsigned int */
+	AOCL_MMD_DEVICE_MEM_CAPABILITIES = 15,	  /* unsigned int */
+} aocl_mmd_info_t;
+
+typedef int aocl_mmd_program_mode_t;
+
+#define AOCL_MMD_PROGRAM_PRESERVE_GLOBAL_MEM (1 << 0)
+
+/* The caller's tag for a transfer. NULL asks for a blocking call. */
+typedef void *aocl_mmd_op_t;
+
+typedef void (*aocl_mmd_interrupt_handler_fn)(int handle, void *user_data);
+typedef void (*aocl_mmd_status_handler_fn)(int handle, void *user_data, aocl_mmd_op_t op,
+					   int status);
+
+/* The answer goes to value, which holds size bytes. size_ret may be NULL. */
+int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *value,
+			      size_t *size_ret);
+int aocl_mmd_get_info(int handle, aocl_mmd_info_t id, size_t size, void *value, size_t *size_ret);
+
+/* Returns a handle. */
+int aocl_mmd_open(const char *name);
+int aocl_mmd_close(int handle);
+
+int aocl_mmd_set_interrupt_handler(int handle, aocl_mmd_interrupt_handler_fn fn, void *user_data);
+int aocl_mmd_set_status_handler(int handle, aocl_mmd_status_handler_fn fn, void *user_data);
+
+/* Returns non-zero if it did useful work. */
+int aocl_mmd_yield(int handle);
+
+/* With op set, the status handler is called once when the transfer has ended. */
+int aocl_mmd_read(int handle, aocl_mmd_op_t op, size_t length, void *dst, int interface,
+		  size_t offset);
+int aocl_mmd_write(int handle, aocl_mmd_op_t op, size_t length, const void *src, int interface,
+		   size_t offset);
+int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, size_t src_offset,
+		  size_t dst_offset);
+
+/*
+ * Load an fpga.bin and return the handle to use from then on. A library exports
+ * program if it reports version 18.1 or later and reprogram if not, never both.
+ */
+int aocl_mmd_program(int handle, void *image, size_t size, aocl_mmd_program_mode_t mode);
+int aocl_mmd_reprogram(int handle, void *image, size_t size);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
