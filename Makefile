@@ -24,6 +24,9 @@ build/obj/%.o: %.c
 include $(sort $(wildcard */build.mk)) $(sort $(wildcard tests/*/build.mk))
 -include $(shell find build/obj -name '*.d' 2>/dev/null)
 
+# After the includes, because each of them adds to the list.
+test-programs: $(TEST_PROGRAMS)
+
 # build/deps holds downloads, which are slow to get again.
 clean:
 	$(RM) -r $(filter-out build/deps,$(wildcard build/*))

@@ -1,14 +1,24 @@
 # SPDX-License-Identifier: MIT
-# Downloads. tests/vm/deps decides whether one is due, and leaves the stamp alone if not.
+# Downloads, and the driver for each guest kernel.
 
 QEMU_INCLUDES := generated source source/include source/linux-headers
 QEMU_CFLAGS = $(addprefix -isystem build/deps/qemu/,$(QEMU_INCLUDES)) \
 	$(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 pixman-1))
 KSELFTEST_CFLAGS = -isystem build/deps/kselftest
 
-.PHONY: FORCE
-build/deps/qemu/stamp build/deps/kselftest/stamp: build/deps/%/stamp: FORCE
+build/deps/qemu/stamp build/deps/kselftest/stamp: build/deps/%/stamp:
 	@tests/vm/deps $*
 
-build/deps/linux-%/stamp: FORCE
+# The model must be built from the headers of the very QEMU that loads it.
+QEMU_VERSION := $(shell dpkg-query -W -f '$${source:Version}' qemu-system-x86 2>/dev/null)
+ifneq ($(QEMU_VERSION),$(file <build/deps/qemu/stamp))
+.PHONY: build/deps/qemu/stamp
+endif
+
+build/deps/linux-%/stamp:
 	@tests/vm/deps kernel $*
+
+# Kbuild takes seconds to find that there is nothing to do, so ask it only after a change.
+build/guest/%/driver/aclhost.ko: build/deps/linux-%/stamp Kbuild $(shell find driver)
+	$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*
+	@touch -c $@

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+# The entry points install packages first, and only then build, in a make of their own.
+
+.PHONY: packages demo demo-parts test test-all test-parts test-programs
+
+GUEST := model images build/guest/6.1/driver/aclhost.ko
+# Two jobs, unless the caller has chosen.
+SUBMAKE_FLAGS = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j2)
+
+packages:
+	@tests/vm/deps packages build vm test lint
+
+demo-parts: $(GUEST) all examples
+demo:
+	@tests/vm/deps packages build vm
+	@$(MAKE) -s $(SUBMAKE_FLAGS) demo-parts
+	tests/vm/run --board a10 --board 520n --fast -- examples/demo
+
+test-parts: $(GUEST) all examples test-programs
+test test-all:
+	@tests/vm/deps packages build vm test
+	@$(MAKE) -s $(SUBMAKE_FLAGS) test-parts
+	@tests/run $(if $(filter test-all,$@),--all) $(TESTS)
