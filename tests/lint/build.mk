@@ -14,7 +14,7 @@ lint:
 # Sparse never fails a build, so any diagnostic in the log counts.
 lint-driver: build/deps/kselftest/stamp build/deps/linux-6.1/stamp
 	perl build/deps/kselftest/checkpatch.pl --strict --no-tree --terse --show-types \
-		--ignore SPDX_LICENSE_TAG -f $(filter driver/%.c driver/%.h,$(LINT_TREE)) \
+		-f $(filter driver/%.c driver/%.h,$(LINT_TREE)) \
 		$(if $(CI),,|| true)
 	@mkdir -p build/lint
 	$(MAKE) -s module KDIR=$(CURDIR)/build/deps/linux-6.1/headers MODULE_DIR=build/lint/module \
