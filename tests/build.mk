@@ -20,4 +20,4 @@ test-parts: $(GUEST) all examples test-programs
 test test-all:
 	@tests/vm/deps packages build vm test
 	@$(MAKE) -s $(SUBMAKE_FLAGS) test-parts
-	@tests/run $(if $(filter test-all,$@),--all) $(TESTS)
+	@ACLHOST_VM_NO_BUILD=1 tests/run $(if $(filter test-all,$@),--all) $(TESTS)
