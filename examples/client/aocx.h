@@ -1,0 +1,19 @@
+/* SPDX-License-Identifier: MIT */
+/* The two sections of an aocx file that a client of the MMD needs. */
+#ifndef EXAMPLES_CLIENT_AOCX_H
+#define EXAMPLES_CLIENT_AOCX_H
+
+#include <libelf.h>
+#include <stdbool.h>
+
+struct aocx {
+	Elf *elf;
+	char board[128];
+	void *fpga_bin; /* a private, writable view */
+	size_t fpga_bin_size;
+};
+
+bool aocx_open(struct aocx *aocx, const char *path);
+void aocx_close(struct aocx *aocx);
+
+#endif

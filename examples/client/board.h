@@ -1,0 +1,62 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * Drives one board through an MMD library with the calls, order and threads of Intel's
+ * runtime. It knows one kernel, vector_add(a, b, c), with version 4 of the control registers.
+ */
+#ifndef EXAMPLES_CLIENT_BOARD_H
+#define EXAMPLES_CLIENT_BOARD_H
+
+#include <semaphore.h>
+#include <stdatomic.h>
+#include <stdint.h>
+
+#include "examples/client/aocx.h"
+#include "examples/client/library.h"
+
+/* Offsets in the kernel interface. */
+enum {
+	KERNEL_VERSION = 0x0000,
+	KERNEL_SEGMENT = 0x0020,
+	KERNEL_RESET = 0x0030,
+	KERNEL_WINDOW = 0x1000,
+	KERNEL_OLD_ROM = 0x2000,
+};
+
+#define KERNEL_WINDOW_SIZE 0x1000U
+
+/* The runtime puts its first buffer here. */
+#define FIRST_BUFFER 0x400U
+
+struct board {
+	const struct mmd *mmd;
+	const char *name;
+	int handle;
+	int kernel, pll, memory; /* interface numbers */
+	char *rom;		 /* the autodiscovery string of the loaded image */
+	size_t csr;		 /* where the window shows vector_add's registers */
+	atomic_bool running;
+	atomic_bool callback_failed;
+	sem_t transfer_ended;
+	sem_t kernel_ended;
+};
+
+bool board_open(struct board *board, const struct mmd *mmd, const char *name);
+bool board_close(struct board *board);
+
+bool board_fits(const struct board *board, const struct aocx *aocx);
+bool board_program(struct board *board, const struct aocx *aocx);
+
+/* Waits for a callback to post the semaphore, but not for ever. */
+bool wait_for(sem_t *event, const char *what);
+
+/* Op transfers, each awaited through the status callback. */
+bool board_write(struct board *board, size_t offset, const void *data, size_t size);
+bool board_read(struct board *board, size_t offset, void *data, size_t size);
+
+/* Runs the kernel on buffers in board memory and waits for its interrupt. */
+bool board_launch(struct board *board, const uint64_t buffers[3], uint32_t count);
+
+/* Sends two vectors made from the seed, adds them on the board and checks every sum. */
+bool board_vector_add(struct board *board, uint32_t count, uint32_t seed);
+
+#endif

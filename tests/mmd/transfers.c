@@ -1,0 +1,173 @@
+// SPDX-License-Identifier: MIT
+/* Reads, writes and copies move the bytes that they were asked to, and no others. */
+#include "kselftest_harness.h"
+
+#include <sys/mman.h>
+
+#include "tests/mmd/support.h"
+
+#define GUARD ((size_t)128)
+#define BASE (64 * KIB)
+#define ARENA (4 * MIB)
+
+/* The shadow is what board memory from BASE on should hold. */
+struct arena {
+	struct board *board;
+	unsigned char *shadow, *source, *scratch;
+	size_t round;
+};
+
+static bool arena_init(struct arena *a, struct board *board)
+{
+	*a = (struct arena){ board, pattern(ARENA, 1), pattern(ARENA, 2), pattern(ARENA, 3), 0 };
+	return !write_memory(board, BASE, a->shadow, ARENA);
+}
+
+static bool board_matches(const struct arena *a, size_t offset, size_t size)
+{
+	return !read_memory(a->board, BASE + offset, a->scratch, size) &&
+	       !memcmp(a->scratch, a->shadow + offset, size);
+}
+
+static bool write_is_exact(struct arena *a, size_t skew, size_t offset, size_t size)
+{
+	const unsigned char *from = a->source + 4 * KIB * (++a->round % 251) + skew;
+
+	memcpy(a->shadow + offset, from, size);
+	return board_write(a->board, BASE + offset, from, size) &&
+	       board_matches(a, offset - GUARD, size + 2 * GUARD);
+}
+
+static bool read_is_exact(const struct arena *a, size_t skew, size_t offset, size_t size)
+{
+	unsigned char *to = a->scratch + 4 * KIB + skew;
+
+	memcpy(to - GUARD, a->source, size + 2 * GUARD);
+	return board_read(a->board, BASE + offset, to, size) &&
+	       !memcmp(to, a->shadow + offset, size) && !memcmp(to - GUARD, a->source, GUARD) &&
+	       !memcmp(to + size, a->source + GUARD + size, GUARD);
+}
+
+OPEN_BOARD_FIXTURE(transfer)
+
+TEST_F_TIMEOUT(transfer, any_pointer_offset_and_length_spares_the_neighbours, 120)
+{
+	/* Host pointer and board offset, each from a page boundary. */
+	static const size_t skews[][2] = { { 0, 0 },  { 0, 1 },	   { 1, 0 },	 { 3, 3 },
+					   { 4, 60 }, { 64, 128 }, { 4095, 63 }, { 16, 4093 } };
+	static const size_t sizes[] = { 1,   2,	   3,	 5,    63,   64,	   65,
+					127, 1024, 4095, 4096, 4097, 64 * KIB + 1, MIB + 67 };
+	struct arena a;
+
+	ASSERT_TRUE(arena_init(&a, self->board));
+	for (size_t i = 0; i < ARRAY_SIZE(skews) * ARRAY_SIZE(sizes); i++) {
+		const size_t *skew = skews[i % ARRAY_SIZE(skews)];
+		const size_t size = sizes[i / ARRAY_SIZE(skews)];
+
+		ASSERT_TRUE(write_is_exact(&a, skew[0], 4 * KIB + skew[1], size))
+		TH_LOG("%zu bytes from pointer +%zu to offset +%zu", size, skew[0], skew[1]);
+		ASSERT_TRUE(read_is_exact(&a, skew[0], 4 * KIB + skew[1], size))
+		TH_LOG("%zu bytes from offset +%zu to pointer +%zu", size, skew[1], skew[0]);
+	}
+	EXPECT_TRUE(board_matches(&a, 0, ARENA));
+}
+
+TEST_F(transfer, source_may_be_read_only_and_end_at_a_hole)
+{
+	const size_t size = 256 * KIB;
+	unsigned char *source = pattern(size + 4 * KIB, 1), *back = pattern(size, 2);
+
+	ASSERT_EQ(0, mprotect(source, size, PROT_READ));
+	ASSERT_EQ(0, mprotect(source + size, 4 * KIB, PROT_NONE));
+	for (size_t skew = 0; skew < 2; skew++) {
+		ASSERT_EQ(0, write_memory(self->board, BASE, source + skew, size - skew));
+		ASSERT_EQ(0, read_memory(self->board, BASE, back, size - skew));
+		EXPECT_EQ(0, memcmp(source + skew, back, size - skew));
+	}
+}
+
+TEST_F(transfer, copy_acts_like_memmove)
+{
+	static const struct {
+		size_t from, to, size;
+	} copies[] = {
+		{ 0, 2 * MIB, MIB },   { 1, 8 * KIB + 2, 1 },	    { 4099, 61, 1001 },
+		{ 0, 64, 3 * MIB },    { 4 * KIB, 1, 3 * MIB + 5 }, { 7, 8, 100 },
+		{ 640, 640, 4 * KIB },
+	};
+	struct board *board = self->board;
+	struct arena a;
+
+	ASSERT_TRUE(arena_init(&a, board));
+	for (size_t i = 0; i < ARRAY_SIZE(copies); i++) {
+		aocl_mmd_op_t op = i % 2 ? board : NULL;
+
+		ASSERT_EQ(0, self->mmd->copy(board->handle, op, copies[i].size, board->memory,
+					     BASE + copies[i].from, BASE + copies[i].to));
+		ASSERT_TRUE(!op || wait_for(&board->transfer_ended, "status callback"));
+		memmove(a.shadow + copies[i].to, a.shadow + copies[i].from, copies[i].size);
+		ASSERT_TRUE(board_matches(&a, 0, ARENA))
+		TH_LOG("copy %zu", i);
+	}
+	EXPECT_FALSE(board->callback_failed);
+}
+
+TEST_F(transfer, memory_ends_where_the_rom_says)
+{
+	const size_t end = memory_size(self->board), size = 4 * KIB + 3;
+	const struct board *board = self->board;
+	unsigned char *sent = pattern(size, 1), *back = pattern(size + 1, 2);
+
+	if (!end)
+		SKIP(return, "needs a version 23 autodiscovery string");
+	ASSERT_EQ(0, write_memory(board, end - size, sent, size));
+	EXPECT_REFUSED(write_memory(board, end - size, back, size + 1));
+	EXPECT_REFUSED(read_memory(board, end, back, 1));
+	EXPECT_REFUSED(
+		self->mmd->copy(board->handle, NULL, size + 1, board->memory, 0, end - size));
+	EXPECT_REFUSED(
+		self->mmd->copy(board->handle, NULL, size + 1, board->memory, end - size, 0));
+	ASSERT_EQ(0, read_memory(board, end - size, back, size));
+	EXPECT_EQ(0, memcmp(sent, back, size));
+}
+
+TEST_F(transfer, ranges_do_not_wrap)
+{
+	static const size_t ranges[][2] = {
+		{ SIZE_MAX, 2 }, { SIZE_MAX - 63, 128 }, { 64, SIZE_MAX }, { SIZE_MAX / 2 + 1, 4 }
+	};
+	const int interfaces[] = { self->board->memory, self->board->kernel, self->board->pll };
+	const int handle = self->board->handle;
+	char data[128] = "";
+
+	for (size_t i = 0; i < ARRAY_SIZE(ranges); i++) {
+		const size_t offset = ranges[i][0], size = ranges[i][1];
+
+		for (size_t j = 0; j < ARRAY_SIZE(interfaces); j++) {
+			EXPECT_REFUSED(
+				self->mmd->read(handle, NULL, size, data, interfaces[j], offset));
+			EXPECT_REFUSED(
+				self->mmd->write(handle, NULL, size, data, interfaces[j], offset));
+		}
+		EXPECT_REFUSED(self->mmd->copy(handle, NULL, size, interfaces[0], offset, 0));
+		EXPECT_REFUSED(self->mmd->copy(handle, NULL, size, interfaces[0], 0, offset));
+	}
+	EXPECT_TRUE(board_works(self->board));
+}
+
+TEST_F(transfer, bad_interface_or_buffer_is_refused)
+{
+	const int handle = self->board->handle, kernel = self->board->kernel;
+	char data[4] = "";
+
+	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), data, -1, 0));
+	EXPECT_REFUSED(self->mmd->write(handle, NULL, sizeof(data), data, 99, 0));
+	EXPECT_REFUSED(self->mmd->copy(handle, NULL, sizeof(data), kernel, 0, 64));
+	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), data, kernel, 16 * MIB));
+	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), NULL, kernel, 0));
+	EXPECT_REFUSED(read_memory(self->board, BASE, NULL, 64));
+	EXPECT_REFUSED(write_memory(self->board, BASE, NULL, MIB));
+	EXPECT_TRUE(board_works(self->board));
+}
+
+TEST_HARNESS_MAIN
