@@ -198,3 +198,8 @@ bool output_was(int lines)
 	       failure("wanted %d clean lines on stderr alone; stdout \"%s\", stderr \"%s\"", lines,
 		       output, errors);
 }
+
+bool was_refused(int result)
+{
+	return output_was(1) && (result < 0 || failure("the call returned %d", result));
+}

@@ -54,15 +54,8 @@ void capture_output(void);
 bool output_was(int lines);
 
 /* The call must fail and say why in one line. */
-#define EXPECT_REFUSED(call)                \
-	do {                                \
-		capture_output();           \
-		int result = (call);        \
-		EXPECT_TRUE(output_was(1))  \
-		TH_LOG("from %s", #call);   \
-		EXPECT_GT(0, result)        \
-		TH_LOG("%s passed", #call); \
-	} while (0)
+#define EXPECT_REFUSED(call) EXPECT_TRUE((capture_output(), was_refused(call)))
+bool was_refused(int result);
 
 /* Declares a fixture that gives each test an open board. */
 #define OPEN_BOARD_FIXTURE(name)                           \

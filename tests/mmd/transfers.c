@@ -109,7 +109,7 @@ TEST_F(transfer, copy_acts_like_memmove)
 		ASSERT_TRUE(board_matches(&a, 0, ARENA))
 		TH_LOG("copy %zu", i);
 	}
-	EXPECT_FALSE(board->callback_failed);
+	EXPECT_FALSE((bool)board->callback_failed);
 }
 
 TEST_F(transfer, memory_ends_where_the_rom_says)
