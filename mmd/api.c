@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+/* The aocl_mmd_* calls that act on a board. */
+#include "mmd/api.h"
+
+#include <errno.h>
+#include <sched.h>
+
+#include "mmd/core/program.h"
+#include "mmd/session.h"
+
+int aocl_mmd_open(const char *name)
+{
+	struct error error;
+
+	return error_report(session_open(name, &error), &error);
+}
+
+int aocl_mmd_close(int handle)
+{
+	struct error error;
+
+	return error_report(session_close(handle, &error), &error);
+}
+
+int aocl_mmd_set_interrupt_handler(int handle, aocl_mmd_interrupt_handler_fn fn, void *user_data)
+{
+	struct error error;
+	struct session *session = session_get(handle, &error);
+	int ret;
+
+	if (!session)
+		return error_report(-EBADF, &error);
+	ret = interrupt_set_handler(session, fn, user_data, &error);
+	session_put(session);
+	return error_report(ret, &error);
+}
+
+int aocl_mmd_set_status_handler(int handle, aocl_mmd_status_handler_fn fn, void *user_data)
+{
+	struct error error;
+	struct session *session = session_get(handle, &error);
+
+	if (!session)
+		return error_report(-EBADF, &error);
+	pthread_mutex_lock(session->lock);
+	session->status_handler = fn;
+	session->status_data = user_data;
+	pthread_mutex_unlock(session->lock);
+	session_put(session);
+	return 0;
+}
+
+/* Our threads do the work, but the runtime spins here during a copy between boards. */
+int aocl_mmd_yield(int handle)
+{
+	struct error error;
+	struct session *session = session_get(handle, &error);
+
+	if (!session)
+		return error_report(-EBADF, &error);
+	session_put(session);
+	sched_yield();
+	return 0;
+}
+
+static int submit(int handle, struct request request)
+{
+	struct error error;
+	struct session *session = session_get(handle, &error);
+	int ret;
+
+	if (!session)
+		return error_report(-EBADF, &error);
+	ret = queues_submit(session, &request);
+	session_put(session);
+	return ret;
+}
+
+int aocl_mmd_read(int handle, aocl_mmd_op_t op, size_t length, void *dst, int interface,
+		  size_t offset)
+{
+	return submit(handle, (struct request){ .kind = REQUEST_READ,
+						.op = op,
+						.interface = interface,
+						.data = dst,
+						.offset = offset,
+						.length = length });
+}
+
+int aocl_mmd_write(int handle, aocl_mmd_op_t op, size_t length, const void *src, int interface,
+		   size_t offset)
+{
+	return submit(handle, (struct request){ .kind = REQUEST_WRITE,
+						.op = op,
+						.interface = interface,
+						.data = (void *)src,
+						.offset = offset,
+						.length = length });
+}
+
+int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, size_t src_offset,
+		  size_t dst_offset)
+{
+	return submit(handle, (struct request){ .kind = REQUEST_COPY,
+						.op = op,
+						.interface = interface,
+						.offset = dst_offset,
+						.source = src_offset,
+						.length = length });
+}
+
+static int program_session(struct session *session, struct span file, struct error *error)
+{
+	struct image image;
+	int ret = session_may_wait("program", error);
+
+	if (!ret)
+		ret = image_parse(&image, file, "the image", error);
+	if (ret)
+		return ret;
+
+	interrupt_pause(session);
+	queues_wait_idle(session);
+	ret = program_board(&session->board, &image, error);
+	interrupt_resume(session);
+	return ret;
+}
+
+int api_program(int handle, const void *image, size_t size)
+{
+	struct error error;
+	struct session *session = session_get(handle, &error);
+	int ret;
+
+	if (!session)
+		return error_report(-EBADF, &error);
+	ret = program_session(session, (struct span){ image, size }, &error);
+	session_put(session);
+	return ret ? error_report(ret, &error) : handle;
+}

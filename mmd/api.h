@@ -1,0 +1,13 @@
+/* SPDX-License-Identifier: MIT */
+/* What joins the shared calls to version.c, the one file that differs between the libraries. */
+#ifndef MMD_API_H
+#define MMD_API_H
+
+#include <stddef.h>
+
+extern const char api_version[];
+
+/* Returns the handle to use next. */
+int api_program(int handle, const void *image, size_t size);
+
+#endif

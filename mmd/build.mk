@@ -1,0 +1,21 @@
+# SPDX-License-Identifier: MIT
+
+CORE_OBJECTS := $(call objects,$(wildcard mmd/core/*.c))
+CORE_LIBS := -ludev -lelf
+MMD_OBJECTS := $(call objects,$(filter-out mmd/version.c,$(wildcard mmd/*.c)))
+MMD_LIBRARIES := build/lib/libaclhost_mmd.so build/lib/libaclhost_mmd_14.so
+
+all: $(MMD_LIBRARIES)
+
+build/lib/libaclhost_mmd.so: build/obj/mmd/version.o
+build/lib/libaclhost_mmd_14.so: build/obj/mmd/version_14.o
+
+build/obj/mmd/version_14.o: mmd/version.c
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) -DMMD_14 $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+# nodelete: the runtime unloads the library during exit, while our threads may still run.
+$(MMD_LIBRARIES): $(MMD_OBJECTS) $(CORE_OBJECTS) mmd/exports.map
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=mmd/exports.map \
+		-Wl,-z,nodelete,-z,defs -o $@ $(filter %.o,$^) $(CORE_LIBS)

@@ -1,0 +1,117 @@
+// SPDX-License-Identifier: MIT
+/* Moving bytes to, from and within a board's memory and registers. */
+#include "mmd/core/board.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <sys/param.h>
+
+#define COPY_BUFFER_SIZE ((size_t)8 << 20)
+#define COPY_BUFFER_ALIGNMENT 4096
+
+static const struct {
+	const char *name, *read, *write;
+} words[] = {
+	[BOARD_KERNEL] = { "the kernel interface", "read kernel registers",
+			   "write kernel registers" },
+	[BOARD_MEMORY] = { "board memory", "read board memory", "write board memory" },
+	[BOARD_PLL] = { "the PLL interface", "read PLL registers", "write PLL registers" },
+};
+
+static uint64_t space_size(const struct board *board, enum board_space space)
+{
+	if (space == BOARD_MEMORY)
+		return board->info.memory_size;
+	if (space == BOARD_KERNEL)
+		return ACLHOST_KERNEL_SPACE_SIZE;
+	return board->info.caps & ACLHOST_CAP_PLL ? ACLHOST_PLL_SPACE_SIZE : 0;
+}
+
+int board_check_range(const struct board *board, enum board_space space, uint64_t offset,
+		      size_t length, struct error *error)
+{
+	uint64_t size = space_size(board, space);
+
+	if (offset <= size && length <= size - offset)
+		return 0;
+	return error_set(error, ERANGE,
+			 "%s: %zu bytes at offset %#" PRIx64 " are outside %s, which has %" PRIu64
+			 " bytes; check the offset and length",
+			 board->id.name, length, offset, words[space].name, size);
+}
+
+static int access_space(const struct board *board, enum board_space space, bool write,
+			uint64_t offset, const void *data, size_t length, struct error *error)
+{
+	int ret = board_check_range(board, space, offset, length, error);
+
+	if (ret || !length)
+		return ret;
+
+	if (space == BOARD_MEMORY) {
+		struct aclhost_transfer transfer = {
+			.size = sizeof(transfer),
+			.flags = write ? ACLHOST_TRANSFER_WRITE : 0,
+			.data = (uintptr_t)data,
+			.offset = offset,
+			.length = length,
+		};
+
+		ret = ioctl(board->fd, ACLHOST_IOCTL_TRANSFER, &transfer);
+	} else {
+		struct aclhost_registers registers = {
+			.size = sizeof(registers),
+			.flags = write ? ACLHOST_REGISTERS_WRITE : 0,
+			.data = (uintptr_t)data,
+			.space = space == BOARD_PLL ? ACLHOST_SPACE_PLL : ACLHOST_SPACE_KERNEL,
+			.offset = (uint32_t)offset,
+			.length = (uint32_t)length,
+		};
+
+		ret = ioctl(board->fd, ACLHOST_IOCTL_REGISTERS, &registers);
+	}
+	if (ret)
+		return board_fail(board, errno, write ? words[space].write : words[space].read,
+				  error);
+	return 0;
+}
+
+int board_read(const struct board *board, enum board_space space, uint64_t offset, void *data,
+	       size_t length, struct error *error)
+{
+	return access_space(board, space, false, offset, data, length, error);
+}
+
+int board_write(const struct board *board, enum board_space space, uint64_t offset,
+		const void *data, size_t length, struct error *error)
+{
+	return access_space(board, space, true, offset, data, length, error);
+}
+
+int board_copy(const struct board *board, enum board_space space, uint64_t to, uint64_t from,
+	       size_t length, struct error *error)
+{
+	/* Check the whole of both ranges, so that a bad copy changes nothing. */
+	int ret = board_check_range(board, space, MAX(to, from), length, error);
+	void *buffer;
+
+	if (ret || !length)
+		return ret;
+	if (posix_memalign(&buffer, COPY_BUFFER_ALIGNMENT, MIN(length, COPY_BUFFER_SIZE)))
+		return error_set(error, ENOMEM, "%s: no host memory for a copy; free some",
+				 board->id.name);
+
+	for (size_t done = 0; done < length && !ret; done += COPY_BUFFER_SIZE) {
+		size_t part = MIN(length - done, COPY_BUFFER_SIZE);
+		/* As in memmove(): an upward copy starts at the end. */
+		size_t at = to > from ? length - done - part : done;
+
+		ret = board_read(board, space, from + at, buffer, part, error);
+		if (!ret)
+			ret = board_write(board, space, to + at, buffer, part, error);
+	}
+	free(buffer);
+	return ret;
+}

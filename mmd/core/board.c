@@ -1,0 +1,159 @@
+// SPDX-License-Identifier: MIT
+/* Opening, claiming and questioning a board. */
+#include "mmd/core/board.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <linux/pci.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "mmd/core/clock.h"
+
+static int open_node(const char *name, struct error *error)
+{
+	struct stat node;
+	char path[64];
+	int fd;
+
+	snprintf(path, sizeof(path), "/dev/%s", name);
+	if (stat(path, &node))
+		return error_set(
+			error, ENOENT,
+			"%s: %m; check that the board is bound, and in a container pass this node in",
+			path);
+	/* Opening somebody else's device may have effects, so look first. */
+	if (!S_ISCHR(node.st_mode) || !scan_owns_device(name, node.st_rdev))
+		return error_set(error, ENXIO,
+				 "%s is not this board's device; make or pass in the node again",
+				 path);
+
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd >= 0)
+		return fd;
+	if (errno == EACCES || errno == EPERM)
+		return error_set(
+			error, EACCES,
+			"no permission to read and write %s; join its group, or have your job or container given the board",
+			path);
+	return error_set(error, EIO, "cannot open %s: %m; see the kernel log", path);
+}
+
+/* A name can pass to another board when boards are unbound and bound. */
+static int check_address(const struct board *board, struct error *error)
+{
+	const struct aclhost_info *info = &board->info;
+	char address[sizeof(board->id.address)];
+
+	snprintf(address, sizeof(address), "%04x:%02x:%02x.%x", info->pci_domain, info->pci_bus,
+		 PCI_SLOT(info->pci_devfn), PCI_FUNC(info->pci_devfn));
+	if (strcmp(address, board->id.address) != 0)
+		return error_set(error, ENXIO, "%s has moved from %s to %s; restart the program",
+				 board->id.name, board->id.address, address);
+	return 0;
+}
+
+int board_open(struct board *board, const struct board_id *id, struct error *error)
+{
+	int ret = open_node(id->name, error);
+
+	*board = (struct board){ .fd = ret, .id = *id };
+	if (ret < 0)
+		return ret;
+
+	ret = board_query(board, &board->info, error);
+	if (!ret)
+		ret = check_address(board, error);
+	if (ret)
+		board_close(board);
+	return ret;
+}
+
+void board_close(struct board *board)
+{
+	if (board->fd < 0)
+		return;
+	board_release(board);
+	close(board->fd);
+	board->fd = -1;
+	board->claimed = false;
+}
+
+int board_query(const struct board *board, struct aclhost_info *info, struct error *error)
+{
+	*info = (struct aclhost_info){ .size = sizeof(*info) };
+	if (ioctl(board->fd, ACLHOST_IOCTL_GET_INFO, info))
+		return error_set(
+			error, EIO,
+			"%s: the driver does not answer: %m; load the module of this release",
+			board->id.name);
+	return 0;
+}
+
+static int refuse_busy(const struct board *board, struct error *error)
+{
+	char holder[HOLDER_TEXT_SIZE];
+
+	board_holder_text(&board->info.holder, holder);
+	return error_set(error, EBUSY, "%s is held by %s; wait for it to end, or use another board",
+			 board->id.name, holder);
+}
+
+int board_claim(struct board *board, unsigned int wait_ms, struct error *error)
+{
+	int64_t deadline = clock_ms() + wait_ms;
+	struct aclhost_claim claim;
+	int code;
+
+	/* The application's signals neither end the wait nor lengthen it. */
+	do {
+		int64_t left = deadline - clock_ms();
+
+		claim = (struct aclhost_claim){ .size = sizeof(claim) };
+		claim.timeout_ms = left > 0 ? (uint32_t)left : 0;
+		code = ioctl(board->fd, ACLHOST_IOCTL_CLAIM, &claim) ? errno : 0;
+	} while (code == EINTR);
+
+	if (code == EBUSY) {
+		board->info.holder = claim.holder;
+		return refuse_busy(board, error);
+	}
+	if (code)
+		return board_fail(board, code, "claim the board", error);
+	board->claimed = true;
+	return board_query(board, &board->info, error);
+}
+
+/* close() alone would leave the claim with any child that shares the file. */
+void board_release(const struct board *board)
+{
+	if (board->claimed)
+		ioctl(board->fd, ACLHOST_IOCTL_RELEASE, 0);
+}
+
+int board_temperature(const struct board *board, float *celsius, struct error *error)
+{
+	struct aclhost_temperature reading = { .size = sizeof(reading) };
+
+	if (!(board->info.caps & ACLHOST_CAP_TEMPERATURE))
+		return error_set(error, EOPNOTSUPP, "%s has no temperature sensor that we can read",
+				 board->id.name);
+	if (ioctl(board->fd, ACLHOST_IOCTL_GET_TEMPERATURE, &reading))
+		return board_fail(board, errno, "read the temperature", error);
+	*celsius = (float)reading.millicelsius / 1000;
+	return 0;
+}
+
+int board_wait_kernel(const struct board *board, struct error *error)
+{
+	struct aclhost_wait wait = { .size = sizeof(wait), .timeout_ms = ACLHOST_MAX_TIMEOUT_MS };
+
+	if (!ioctl(board->fd, ACLHOST_IOCTL_WAIT_KERNEL, &wait))
+		return 1;
+	if (errno == ETIMEDOUT || errno == EINTR)
+		return 0;
+	return board_fail(board, errno, "wait for kernels", error);
+}

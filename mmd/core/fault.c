@@ -1,0 +1,66 @@
+// SPDX-License-Identifier: MIT
+/* Words for what the driver reports. */
+#include "mmd/core/board.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+
+const char *board_fault_text(uint32_t fault)
+{
+	/* No default, so that the compiler notices a fault without a text. */
+	switch ((enum aclhost_fault)fault) {
+	case ACLHOST_FAULT_NONE:
+		return "the board has no fault";
+	case ACLHOST_FAULT_REMOVED:
+		return "the board was removed or unbound from the driver; see 'aclhost list', then restart the job";
+	case ACLHOST_FAULT_LINK:
+		return "the PCIe link is down and registers read as all ones; check the card's power and seating, then reboot";
+	case ACLHOST_FAULT_BUS_ERROR:
+		return "a PCIe error was reported; see the kernel log, then restart the job";
+	case ACLHOST_FAULT_RESET:
+		return "the board was reset while in use; restart the job";
+	case ACLHOST_FAULT_SUSPEND:
+		return "the host was suspended while the board was in use; restart the job";
+	case ACLHOST_FAULT_DMA_STALL:
+		return "the DMA engine stalled; reconfigure the whole FPGA over JTAG, or power-cycle the host";
+	case ACLHOST_FAULT_MEMORY:
+		return "board memory failed calibration; check the memory modules, then power-cycle the host";
+	case ACLHOST_FAULT_IMAGE:
+		return "a partial reconfiguration failed; load a good image with 'aclhost program'";
+	case ACLHOST_FAULT_VERSION:
+		return "the base image has an unknown version; load a supported OpenCL base image over JTAG";
+	}
+	return "the driver reports a fault that this version does not know; see the kernel log";
+}
+
+int board_fail(const struct board *board, int code, const char *action, struct error *error)
+{
+	const char *name = board->id.name;
+	struct aclhost_info info;
+
+	if (code == EFAULT)
+		return error_set(
+			error, code,
+			"%s: cannot %s: bad host buffer; check its address, length and protection",
+			name, action);
+	if ((code == EIO || code == ENODEV) && !board_query(board, &info, error) && info.fault)
+		return error_set(error, code, "%s: cannot %s: %s", name, action,
+				 board_fault_text(info.fault));
+	return error_set(error, code, "%s: cannot %s: %s; see the kernel log", name, action,
+			 strerror(code));
+}
+
+void board_holder_text(const struct aclhost_holder *holder, char text[HOLDER_TEXT_SIZE])
+{
+	char raw[HOLDER_TEXT_SIZE];
+	int width = sizeof(holder->command);
+
+	if (holder->pid)
+		snprintf(raw, sizeof(raw), "%.*s (pid %d, uid %u)", width, holder->command,
+			 holder->pid, holder->uid);
+	else
+		snprintf(raw, sizeof(raw), "%.*s (in another PID namespace, uid %u)", width,
+			 holder->command, holder->uid);
+	text_escape(text, HOLDER_TEXT_SIZE, raw);
+}

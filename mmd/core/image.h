@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* Reading aocx and fpga.bin files, which are ELF32 containers of named sections. */
+#ifndef MMD_CORE_IMAGE_H
+#define MMD_CORE_IMAGE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "mmd/core/error.h"
+
+/* ELF32 offsets reach no further. */
+#define IMAGE_MAX_SIZE UINT32_MAX
+
+/* Bytes that somebody else owns. data is NULL for a section that is absent. */
+struct span {
+	const char *data;
+	size_t size;
+};
+
+/* Points into the parsed bytes. Text has lost the blanks, line ends and NULs around it. */
+struct image {
+	struct span board; /* text */
+	struct span sof;
+	struct span rbf;
+	struct span hash;	     /* text */
+	struct span quartus_version; /* text */
+	struct span pll_config;	     /* text */
+};
+
+int image_map(const char *path, struct span *file, struct error *error);
+void image_unmap(struct span file);
+
+/* Takes an aocx or an fpga.bin. label names it in messages. */
+int image_parse(struct image *image, struct span file, const char *label, struct error *error);
+
+struct span span_trim(struct span text);
+bool span_equals(struct span left, struct span right);
+
+/* For "%.*s": the length of a text, cut so that the rest of a message survives. */
+int span_width(struct span text);
+
+/* Reads exactly count decimal numbers of 32 bits, signed or not, with blanks between them. */
+bool span_numbers(struct span text, uint32_t *numbers, size_t count);
+
+#endif

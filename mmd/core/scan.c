@@ -1,0 +1,87 @@
+// SPDX-License-Identifier: MIT
+#include "mmd/core/scan.h"
+
+#include <errno.h>
+#include <libgen.h>
+#include <libudev.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+int board_id_compare(const void *left, const void *right)
+{
+	const struct board_id *a = left, *b = right;
+	/* Only the domain varies in width. */
+	int longer = (int)strlen(a->address) - (int)strlen(b->address);
+
+	return longer ? longer : strcmp(a->address, b->address);
+}
+
+/* The path ends in ADDRESS/aclhost/NAME, which saves looking up two devices. */
+static void id_from_syspath(struct board_id *id, const char *syspath)
+{
+	char path[PATH_MAX];
+
+	snprintf(path, sizeof(path), "%s", syspath);
+	snprintf(id->name, sizeof(id->name), "%s", basename(path));
+	snprintf(id->address, sizeof(id->address), "%s", basename(dirname(dirname(path))));
+}
+
+static int collect(struct udev_enumerate *search, struct board_id **ids)
+{
+	struct udev_list_entry *entry;
+	size_t count = 0;
+	int ret;
+
+	ret = udev_enumerate_add_match_subsystem(search, DRIVER_NAME);
+	if (ret >= 0)
+		ret = udev_enumerate_scan_devices(search);
+	if (ret < 0)
+		return ret;
+
+	udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(search))
+		count++;
+	*ids = calloc(count + 1, sizeof(**ids));
+	if (!*ids)
+		return -ENOMEM;
+
+	count = 0;
+	udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(search))
+		id_from_syspath(&(*ids)[count++], udev_list_entry_get_name(entry));
+	qsort(*ids, count, sizeof(**ids), board_id_compare);
+	return (int)count;
+}
+
+int scan_boards(struct board_id **ids, struct error *error)
+{
+	struct udev *udev = udev_new();
+	struct udev_enumerate *search = udev_enumerate_new(udev);
+	int ret;
+
+	*ids = NULL;
+	ret = search ? collect(search, ids) : -ENOMEM;
+	udev_enumerate_unref(search);
+	udev_unref(udev);
+	if (ret < 0)
+		error_format(error, "cannot look for boards: %s; check that /sys is readable",
+			     strerror(-ret));
+	return ret;
+}
+
+static bool equals(const char *text, const char *expected)
+{
+	return text && !strcmp(text, expected);
+}
+
+bool scan_owns_device(const char *name, dev_t number)
+{
+	struct udev *udev = udev_new();
+	struct udev_device *device = udev_device_new_from_devnum(udev, 'c', number);
+	bool owns = device && equals(udev_device_get_subsystem(device), DRIVER_NAME) &&
+		    equals(udev_device_get_sysname(device), name);
+
+	udev_device_unref(device);
+	udev_unref(udev);
+	return owns;
+}

@@ -1,0 +1,166 @@
+// SPDX-License-Identifier: MIT
+/* The listener: a thread that waits for the kernel interrupt and calls the runtime. */
+#include "mmd/session.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#define FAULT_POLL_US 100000
+
+/* How far the listener has got with the board's present fault. */
+struct fault_progress {
+	bool printed;
+	bool notified;
+};
+
+/* Waits until interrupts are wanted. False once the session closes. */
+static bool await_demand(struct session *session, unsigned int *pauses_ever)
+{
+	bool open;
+
+	pthread_mutex_lock(session->lock);
+	while (!session->closing && (session->pauses || !session->interrupt_handler))
+		pthread_cond_wait(&session->changed, session->lock);
+	open = !session->closing;
+	*pauses_ever = session->pauses_ever;
+	pthread_mutex_unlock(session->lock);
+	return open;
+}
+
+/*
+ * What a wait brought is void if programming or a close began meanwhile. Nothing
+ * is lost: a cause that is still pending ends the next wait at once.
+ */
+static aocl_mmd_interrupt_handler_fn begin_delivery(struct session *session,
+						    unsigned int pauses_ever, void **data)
+{
+	aocl_mmd_interrupt_handler_fn handler = NULL;
+
+	pthread_mutex_lock(session->lock);
+	if (session->pauses_ever == pauses_ever)
+		handler = session->interrupt_handler;
+	*data = session->interrupt_data;
+	session->delivering = handler;
+	pthread_mutex_unlock(session->lock);
+	return handler;
+}
+
+static void end_delivery(struct session *session)
+{
+	pthread_mutex_lock(session->lock);
+	session->delivering = false;
+	pthread_cond_broadcast(&session->changed);
+	pthread_mutex_unlock(session->lock);
+}
+
+static void call(const struct session *session, aocl_mmd_interrupt_handler_fn handler, void *data)
+{
+	this_thread.callbacks++;
+	handler(session->handle, data);
+	this_thread.callbacks--;
+}
+
+/* A failed programming has been reported by its caller, and the next one mends it. */
+static bool is_failed_programming(const struct board *board, int result)
+{
+	struct aclhost_info info;
+	struct error ignored;
+
+	return result == -EIO && !board_query(board, &info, &ignored) &&
+	       info.fault == ACLHOST_FAULT_IMAGE;
+}
+
+/*
+ * The runtime has no way to fail a kernel: its interrupt callback takes a failed
+ * read for "still running" and waits for ever. But that callback touches the
+ * board only while a launch is pending. So we call it as a question, and if it
+ * does, send a failure without an op to the status callback, where the runtime
+ * aborts. A program that has finished with the board is left to end in peace.
+ */
+static void ask_for_waiters(struct session *session, aocl_mmd_interrupt_handler_fn handler,
+			    void *data, int result, struct fault_progress *progress)
+{
+	if (progress->notified)
+		return;
+	this_thread.request_failed = false;
+	call(session, handler, data);
+	progress->notified = this_thread.request_failed;
+	if (progress->notified)
+		status_notify(session, NULL, result);
+}
+
+static void *listen_to_board(void *arg)
+{
+	struct fault_progress progress = { 0 };
+	struct session *session = arg;
+	unsigned int pauses_ever;
+
+	while (await_demand(session, &pauses_ever)) {
+		aocl_mmd_interrupt_handler_fn handler;
+		struct error error;
+		int ret = board_wait_kernel(&session->board, &error);
+		void *data;
+
+		handler = ret ? begin_delivery(session, pauses_ever, &data) : NULL;
+		if (!handler)
+			continue;
+		if (ret > 0) {
+			progress = (struct fault_progress){ 0 };
+			call(session, handler, data);
+		} else if (!is_failed_programming(&session->board, ret)) {
+			if (!progress.printed)
+				error_report(ret, &error);
+			progress.printed = true;
+			ask_for_waiters(session, handler, data, ret, &progress);
+		}
+		end_delivery(session);
+		if (ret < 0)
+			usleep(FAULT_POLL_US);
+	}
+	return NULL;
+}
+
+int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn handler,
+			  void *data, struct error *error)
+{
+	int ret = 0;
+
+	pthread_mutex_lock(session->lock);
+	if (handler)
+		ret = session_start_thread(&session->listener, "aclhost-irq", listen_to_board,
+					   session, error);
+	if (!ret) {
+		session->interrupt_handler = handler;
+		session->interrupt_data = data;
+		pthread_cond_broadcast(&session->changed);
+	}
+	pthread_mutex_unlock(session->lock);
+	return ret;
+}
+
+void interrupt_pause(struct session *session)
+{
+	pthread_mutex_lock(session->lock);
+	session->pauses++;
+	session->pauses_ever++;
+	pthread_cond_broadcast(&session->changed);
+	while (session->delivering)
+		pthread_cond_wait(&session->changed, session->lock);
+	pthread_mutex_unlock(session->lock);
+}
+
+void interrupt_resume(struct session *session)
+{
+	pthread_mutex_lock(session->lock);
+	session->pauses--;
+	pthread_cond_broadcast(&session->changed);
+	pthread_mutex_unlock(session->lock);
+}
+
+void interrupt_stop(struct session *session)
+{
+	if (!session->listener.started)
+		return;
+	board_release(&session->board);
+	pthread_join(session->listener.id, NULL);
+}

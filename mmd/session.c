@@ -1,0 +1,292 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Nothing here is torn down at exit: the runtime may leave boards open and call
+ * in from its own destructors. The driver cleans up when the process is gone.
+ */
+#include "mmd/session.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mmd/core/design.h"
+
+/* For a holder that has already outlasted a whole wait. */
+#define SHORT_CLAIM_WAIT_MS 250
+
+/* A handle is generation * MAX_BOARDS + the slot's index. */
+#define MAX_GENERATION (INT_MAX / MAX_BOARDS)
+
+struct slot {
+	struct board_id id;
+	pthread_mutex_t lock;
+	bool taken;		 /* from the start of open to the end of close */
+	struct session *session; /* set while its handle is valid */
+	int generation;
+	struct aclhost_holder long_holder;
+};
+
+_Thread_local struct thread_state this_thread;
+
+static struct slot slots[MAX_BOARDS];
+static int slot_count;
+static pthread_once_t slots_once = PTHREAD_ONCE_INIT;
+
+/* A child has none of our threads, and must not keep its parent's boards claimed. */
+static void forget_sessions(void)
+{
+	for (struct slot *slot = slots; slot < slots + slot_count; slot++) {
+		if (slot->session)
+			close(slot->session->board.fd);
+		slot->session = NULL;
+		slot->taken = false;
+		pthread_mutex_init(&slot->lock, NULL);
+	}
+}
+
+static void fill_slots(void)
+{
+	struct board_id *ids;
+	struct error error;
+	int count = error_report(scan_boards(&ids, &error), &error);
+
+	for (int i = 0; i < count && slot_count < MAX_BOARDS; i++) {
+		struct board board;
+
+		if (board_open(&board, &ids[i], &error))
+			continue;
+		board_close(&board);
+		slots[slot_count].id = ids[i];
+		pthread_mutex_init(&slots[slot_count++].lock, NULL);
+	}
+	free(ids);
+	pthread_atfork(NULL, NULL, forget_sessions);
+}
+
+int session_board_count(void)
+{
+	pthread_once(&slots_once, fill_slots);
+	return slot_count;
+}
+
+const char *session_board_name(int index)
+{
+	return slots[index].id.name;
+}
+
+static struct slot *slot_by_name(const char *name)
+{
+	for (int i = 0; name && i < session_board_count(); i++)
+		if (!strcmp(name, slots[i].id.name))
+			return &slots[i];
+	return NULL;
+}
+
+/* Returns what it was before. */
+static bool set_taken(struct slot *slot, bool taken)
+{
+	bool before;
+
+	pthread_mutex_lock(&slot->lock);
+	before = slot->taken;
+	slot->taken = taken;
+	pthread_mutex_unlock(&slot->lock);
+	return before;
+}
+
+/*
+ * The runtime opens a board for each question about it. A process that looks at
+ * a board which another job has for good should pay the whole wait only once.
+ */
+static int claim(struct slot *slot, struct board *board, struct error *error)
+{
+	const struct aclhost_holder *holder = &board->info.holder;
+	int ret = board_claim(board, SHORT_CLAIM_WAIT_MS, error);
+
+	if (ret == -EBUSY && memcmp(holder, &slot->long_holder, sizeof(*holder)) != 0)
+		ret = board_claim(board, BOARD_CLAIM_WAIT_MS - SHORT_CLAIM_WAIT_MS, error);
+	slot->long_holder = ret == -EBUSY ? *holder : (struct aclhost_holder){ 0 };
+	return ret;
+}
+
+static int take_board(struct slot *slot, struct board *board, struct error *error)
+{
+	int ret = board_open(board, &slot->id, error);
+
+	if (!ret)
+		ret = claim(slot, board, error);
+	if (!ret && board->info.fault)
+		ret = error_set(error, EIO, "%s: %s", slot->id.name,
+				board_fault_text(board->info.fault));
+	if (!ret)
+		ret = design_check(board, error);
+	if (ret)
+		board_close(board);
+	return ret;
+}
+
+static int publish(struct slot *slot, struct session *session)
+{
+	int handle;
+
+	session->lock = &slot->lock;
+	pthread_cond_init(&session->changed, NULL);
+	queues_init(session);
+
+	pthread_mutex_lock(&slot->lock);
+	slot->generation = slot->generation % MAX_GENERATION + 1;
+	handle = slot->generation * MAX_BOARDS + (int)(slot - slots);
+	session->handle = handle;
+	slot->session = session;
+	pthread_mutex_unlock(&slot->lock);
+	return handle;
+}
+
+int session_open(const char *name, struct error *error)
+{
+	struct slot *slot = slot_by_name(name);
+	struct session *session;
+	int ret;
+
+	if (!slot)
+		return error_set(error, ENOENT,
+				 "this process has no board named '%.64s'; see 'aclhost list'",
+				 name ? name : "");
+	if (set_taken(slot, true))
+		return error_set(error, EBUSY,
+				 "%s is already open in this process (pid %d); close it first",
+				 name, getpid());
+
+	session = calloc(1, sizeof(*session));
+	if (session)
+		ret = take_board(slot, &session->board, error);
+	else
+		ret = error_set(error, ENOMEM, "%s: no host memory to open it; free some", name);
+	if (!ret)
+		return publish(slot, session);
+
+	free(session);
+	set_taken(slot, false);
+	return ret;
+}
+
+static int bad_handle(int handle, struct error *error)
+{
+	return error_set(
+		error, EBADF,
+		"handle %d is not an open board; it was closed, or an earlier open or programming failed",
+		handle);
+}
+
+struct session *session_get(int handle, struct error *error)
+{
+	struct session *session = NULL;
+
+	if (handle > 0 && handle % MAX_BOARDS < session_board_count()) {
+		struct slot *slot = &slots[handle % MAX_BOARDS];
+
+		pthread_mutex_lock(&slot->lock);
+		if (slot->session && slot->session->handle == handle) {
+			session = slot->session;
+			session->users++;
+		}
+		pthread_mutex_unlock(&slot->lock);
+	}
+	if (!session)
+		bad_handle(handle, error);
+	return session;
+}
+
+void session_put(struct session *session)
+{
+	pthread_mutex_t *lock = session->lock;
+
+	pthread_mutex_lock(lock);
+	if (!--session->users && session->closing)
+		pthread_cond_broadcast(&session->changed);
+	pthread_mutex_unlock(lock);
+}
+
+int session_may_wait(const char *call, struct error *error)
+{
+	if (!this_thread.callbacks)
+		return 0;
+	return error_set(error, EDEADLK,
+			 "cannot %s a board from inside a callback; do it on another thread", call);
+}
+
+/* True for only one of several threads that close at once. */
+static bool begin_close(struct session *session)
+{
+	bool first;
+
+	pthread_mutex_lock(session->lock);
+	first = !session->closing;
+	session->closing = true;
+	pthread_mutex_unlock(session->lock);
+	return first;
+}
+
+static void unpublish(struct slot *slot, struct session *session)
+{
+	pthread_mutex_lock(&slot->lock);
+	slot->session = NULL;
+	while (session->users)
+		pthread_cond_wait(&session->changed, &slot->lock);
+	pthread_mutex_unlock(&slot->lock);
+}
+
+int session_close(int handle, struct error *error)
+{
+	int ret = session_may_wait("close", error);
+	struct session *session;
+	struct slot *slot;
+	bool first;
+
+	if (ret)
+		return ret;
+	session = session_get(handle, error);
+	if (!session)
+		return -EBADF;
+	first = begin_close(session);
+	session_put(session);
+	if (!first)
+		return bad_handle(handle, error);
+
+	slot = &slots[handle % MAX_BOARDS];
+	/* A running interrupt callback still needs its handle. */
+	interrupt_pause(session);
+	unpublish(slot, session);
+	queues_stop(session);
+	interrupt_stop(session);
+	board_close(&session->board);
+	pthread_cond_destroy(&session->changed);
+	free(session);
+	set_taken(slot, false);
+	return 0;
+}
+
+int session_start_thread(struct thread *thread, const char *name, void *(*run)(void *), void *arg,
+			 struct error *error)
+{
+	sigset_t all, before;
+	int code;
+
+	if (thread->started)
+		return 0;
+
+	/* The thread inherits the mask, so it never takes one of the application's signals. */
+	sigfillset(&all);
+	pthread_sigmask(SIG_SETMASK, &all, &before);
+	code = pthread_create(&thread->id, NULL, run, arg);
+	pthread_sigmask(SIG_SETMASK, &before, NULL);
+	if (code)
+		return error_set(error, code, "cannot start a thread: %s; raise the process limit",
+				 strerror(code));
+	pthread_setname_np(thread->id, name);
+	thread->started = true;
+	return 0;
+}

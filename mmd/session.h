@@ -1,0 +1,108 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A board as the runtime holds it: a handle, two callbacks and the threads that
+ * call them.
+ *
+ * Each session has one lock, and no thread holds two. It is never held during
+ * an ioctl or a callback.
+ */
+#ifndef MMD_SESSION_H
+#define MMD_SESSION_H
+
+#include <pthread.h>
+#include <sys/queue.h>
+
+#include "mmd/aocl_mmd.h"
+#include "mmd/core/board.h"
+
+/* Intel's runtime crashes on more. */
+#define MAX_BOARDS 128
+
+enum request_kind {
+	REQUEST_READ,
+	REQUEST_WRITE,
+	REQUEST_COPY,
+};
+
+struct request {
+	enum request_kind kind;
+	aocl_mmd_op_t op;
+	int interface; /* an enum board_space, if it is valid */
+	void *data;
+	size_t offset;
+	size_t source; /* of a copy */
+	size_t length;
+	STAILQ_ENTRY(request) link;
+};
+
+struct thread {
+	pthread_t id;
+	bool started;
+};
+
+struct queue {
+	struct session *session;
+	STAILQ_HEAD(, request) requests; /* the first stays while it runs */
+	pthread_cond_t work;
+	struct thread worker;
+};
+
+/* What lasts from one open to its close. */
+struct session {
+	struct board board;
+	pthread_mutex_t *lock;
+	pthread_cond_t changed;
+	int handle;
+	unsigned int users; /* calls in progress */
+	bool closing;
+	bool draining; /* no request can come any more */
+
+	aocl_mmd_status_handler_fn status_handler;
+	void *status_data;
+	struct queue reads, writes;
+
+	aocl_mmd_interrupt_handler_fn interrupt_handler;
+	void *interrupt_data;
+	struct thread listener;
+	bool delivering;
+	unsigned int pauses; /* in force now */
+	unsigned int pauses_ever;
+};
+
+/* What this thread is doing on the library's behalf. */
+extern _Thread_local struct thread_state {
+	unsigned int callbacks; /* in progress */
+	bool request_failed;
+} this_thread;
+
+/* session.c: the process's board list and its handles */
+int session_board_count(void);
+const char *session_board_name(int index);
+int session_open(const char *name, struct error *error);
+int session_close(int handle, struct error *error);
+/* NULL for a bad handle. Otherwise a close waits for session_put(). */
+struct session *session_get(int handle, struct error *error);
+void session_put(struct session *session);
+/* Fails inside a callback, where waiting for callbacks to end would deadlock. */
+int session_may_wait(const char *call, struct error *error);
+int session_start_thread(struct thread *thread, const char *name, void *(*run)(void *), void *arg,
+			 struct error *error);
+
+/* queue.c: transfers and the status callback */
+void queues_init(struct session *session);
+/* Prints its own failure. */
+int queues_submit(struct session *session, const struct request *request);
+void queues_wait_idle(struct session *session);
+void queues_stop(struct session *session);
+void status_notify(struct session *session, aocl_mmd_op_t op, int status);
+
+/* interrupt.c: the interrupt callback */
+int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn handler,
+			  void *data, struct error *error);
+/* On return no callback runs, and none starts until interrupt_resume(). */
+void interrupt_pause(struct session *session);
+void interrupt_resume(struct session *session);
+/* Gives up the claim, since that is what wakes the listener. */
+void interrupt_stop(struct session *session);
+
+#endif

@@ -1,0 +1,7 @@
+# SPDX-License-Identifier: MIT
+
+all: build/bin/aclhost
+
+build/bin/aclhost: $(call objects,$(wildcard tools/*.c)) $(CORE_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)

@@ -1,0 +1,45 @@
+/* SPDX-License-Identifier: MIT */
+/* Every board in the host, with those that we cannot use and why. Touches none of them. */
+#ifndef TOOLS_INVENTORY_H
+#define TOOLS_INVENTORY_H
+
+#include "mmd/core/board.h"
+
+enum card_state {
+	CARD_FREE,
+	CARD_HELD,
+	CARD_FAULT,
+	/* From here on there is no info. */
+	CARD_NO_PERMISSION,
+	CARD_NO_NODE,
+	CARD_NOT_ENABLED,
+	CARD_NO_MODULE,
+	CARD_OTHER_DRIVER,
+	CARD_UNBOUND,
+};
+
+struct card {
+	struct board_id id; /* the name is empty unless our driver is bound */
+	enum card_state state;
+	const char *model; /* by its PCI IDs; NULL if they are not listed */
+	struct aclhost_info info;
+	struct error problem; /* empty for a free or held board */
+};
+
+struct inventory {
+	struct card *cards; /* in PCI address order */
+	size_t count;
+};
+
+static inline bool card_has_info(const struct card *card)
+{
+	return card->state <= CARD_FAULT;
+}
+
+int inventory_take(struct inventory *inventory, struct error *error);
+void inventory_free(struct inventory *inventory);
+
+/* Opens the board that a user gave by name or PCI address. */
+int inventory_open(struct board *board, const char *given, struct error *error);
+
+#endif
