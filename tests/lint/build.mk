@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # FILES="a.c b.h" narrows lint-format and lint-tidy. Warnings are errors with CI=true.
 
-.PHONY: lint lint-driver lint-format lint-tidy lint-shell
+.PHONY: lint lint-driver lint-format lint-tidy lint-shell tidy-files
 
 LINT_TREE = $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n')
 FILES = $(filter-out driver/%,$(filter %.c %.h,$(LINT_TREE)))
@@ -28,7 +28,14 @@ lint-format:
 lint-shell:
 	@shellcheck -x $(SCRIPTS) $(if $(CI),,|| true)
 
-lint-tidy: build/deps/kselftest/stamp build/deps/qemu/stamp
-	@printf '%s\n' $(filter %.c,$(FILES)) | xargs -r -P2 -I{} \
-		clang-tidy --quiet $(if $(CI),--warnings-as-errors='*') {} -- -fno-caret-diagnostics \
-		$(ALL_CPPFLAGS) -std=gnu11 -pthread $(KSELFTEST_CFLAGS) $(QEMU_CFLAGS) $(TIDY_CFLAGS)
+lint-tidy:
+	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) tidy-files
+
+tidy-files: $(addprefix tidy/,$(filter %.c,$(FILES)))
+	@:
+
+# QEMU's headers hide some of the system's, so only the files that use them get its flags.
+tidy/%: % build/deps/kselftest/stamp build/deps/qemu/stamp
+	@clang-tidy --quiet $(if $(CI),--warnings-as-errors='*') $< -- -fno-caret-diagnostics \
+		$(ALL_CPPFLAGS) -std=gnu11 -pthread $(KSELFTEST_CFLAGS) \
+		$(if $(findstring qemu/osdep.h,$(file <$<)),$(QEMU_CFLAGS))
