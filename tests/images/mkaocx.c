@@ -1,0 +1,217 @@
+// SPDX-License-Identifier: MIT
+/* Writes an aocx for the board model: a real container around a simulated vector_add. */
+#include <ctype.h>
+#include <err.h>
+#include <errno.h>
+#include <getopt.h>
+#include <libelf.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "tests/model/profile.h"
+
+/* Just over the least that the vendor's library takes, and no multiple of 64. */
+#define RBF_SIZE 1000100
+#define SOF_SIZE 8192
+#define HASH_DIGITS 40
+#define SECTION_ALIGNMENT 128
+
+static const char usage[] = "usage: mkaocx [OPTION]... a10|s10|520n OUTPUT\n"
+			    "  --board-name NAME   in .acl.board and the ROM\n"
+			    "  --base-id NUMBER    the base revision\n"
+			    "  --quartus TEXT      the Quartus version\n"
+			    "  --rand-hash HEX     40 digits that tell designs apart\n"
+			    "  --fast-compile      leave the kernel out of the SOF\n"
+			    "  --corrupt           flip one bit of the PR bitstream\n";
+
+struct options {
+	const struct profile *profile;
+	const char *board_name, *base_id, *quartus, *rand_hash, *output;
+	bool fast_compile, corrupt;
+};
+
+/* A section without data is left out. */
+struct section {
+	const char *name;
+	const void *data;
+	size_t size;
+};
+
+static void *checked(void *result)
+{
+	if (!result)
+		errx(1, "libelf: %s", elf_errmsg(-1));
+	return result;
+}
+
+static Elf_Scn *add_section(Elf *elf, Elf32_Word name, Elf32_Word type, const struct section *s)
+{
+	Elf_Scn *section = checked(elf_newscn(elf));
+	Elf32_Shdr *header = checked(elf32_getshdr(section));
+	Elf_Data *data = checked(elf_newdata(section));
+
+	header->sh_name = name;
+	header->sh_type = type;
+	data->d_buf = (void *)s->data;
+	data->d_size = s->size;
+	data->d_align = SECTION_ALIGNMENT;
+	return section;
+}
+
+/* Returns the ELF32 file that holds the sections, as a section of the given name. */
+static struct section pack(const char *name, const struct section *sections)
+{
+	int fd = memfd_create("elf", 0);
+	Elf *elf = checked(elf_begin(fd, ELF_C_WRITE, NULL));
+	Elf32_Ehdr *header = checked(elf32_newehdr(elf));
+	char names[256] = "\0.shstrtab";
+	struct section table = { .data = names, .size = sizeof("\0.shstrtab") };
+	struct section file = { .name = name };
+	off_t size;
+
+	for (const struct section *s = sections; s->name; s++) {
+		if (!s->data)
+			continue;
+		add_section(elf, (Elf32_Word)table.size, SHT_PROGBITS, s);
+		memcpy(names + table.size, s->name, strlen(s->name) + 1);
+		table.size += strlen(s->name) + 1;
+	}
+	header->e_ident[EI_DATA] = ELFDATA2LSB;
+	header->e_version = EV_CURRENT;
+	header->e_shstrndx = (Elf32_Half)elf_ndxscn(add_section(elf, 1, SHT_STRTAB, &table));
+	size = elf_update(elf, ELF_C_WRITE);
+	if (size < 0)
+		checked(NULL);
+	elf_end(elf);
+	file.size = (size_t)size;
+	file.data = mmap(NULL, file.size, PROT_READ, MAP_PRIVATE, fd, 0);
+	if (file.data == MAP_FAILED)
+		err(1, "%s", name);
+	close(fd);
+	return file;
+}
+
+static struct section text(const char *name, const char *data)
+{
+	return (struct section){ name, data, data ? strlen(data) : 0 };
+}
+
+static struct bitstream describe(const struct options *o, uint32_t magic, const char *rand_hash)
+{
+	struct bitstream image;
+	unsigned long long id;
+	char *end;
+
+	bitstream_describe(&image, o->profile, o->board_name, rand_hash);
+	image.magic = magic;
+	image.size = magic == MAGIC_RBF ? RBF_SIZE : SOF_SIZE;
+	if (!o->base_id)
+		return image;
+	id = strtoull(o->base_id, &end, 0);
+	if (!isdigit((unsigned char)*o->base_id) || *end || id > UINT32_MAX)
+		errx(2, "--base-id needs a 32-bit number");
+	image.base_id = (uint32_t)id;
+	return image;
+}
+
+static struct section pack_fpga_bin(const struct options *o, const struct bitstream *core)
+{
+	static uint32_t rbf[RBF_SIZE / 4], sof[SOF_SIZE / 4];
+	struct bitstream full = describe(o, MAGIC_SOF, o->fast_compile ? NULL : o->rand_hash);
+	const uint32_t *p = core->pll;
+	char hash[16], quartus[80], pll[96];
+
+	bitstream_write(core, rbf);
+	bitstream_write(&full, sof);
+	rbf[RBF_SIZE / 8] ^= o->corrupt;
+	snprintf(hash, sizeof(hash), "%u\n", core->base_id);
+	snprintf(quartus, sizeof(quartus), "%.64s\n", o->quartus);
+	snprintf(pll, sizeof(pll), "%u %u %u %u %u %u %u %u\n", p[0], p[1], p[2], p[3], p[4], p[5],
+		 p[6], p[7]);
+	const struct section sections[] = {
+		{ ".acl.sof", sof, sizeof(sof) },
+		{ ".acl.core.rbf", rbf, sizeof(rbf) },
+		text(".acl.hash", hash),
+		text(".acl.qversion", quartus),
+		text(".acl.pll_config", o->profile->family == STRATIX10 ? pll : NULL),
+		text(".acl.fast_compile", o->fast_compile ? "1" : NULL),
+		{ 0 },
+	};
+
+	return pack(".acl.fpga.bin", sections);
+}
+
+static void write_aocx(const struct options *o)
+{
+	struct bitstream core = describe(o, MAGIC_RBF, o->rand_hash);
+	const struct section sections[] = {
+		text(".acl.board", o->board_name),
+		text(".acl.autodiscovery", core.rom),
+		text(".acl.rand_hash", o->rand_hash),
+		{ ".acl.version", o->quartus, strcspn(o->quartus, " ") },
+		pack_fpga_bin(o, &core),
+		{ 0 },
+	};
+	struct section aocx = pack(o->output, sections);
+	FILE *file = fopen(o->output, "wb");
+
+	if (!file || fwrite(aocx.data, aocx.size, 1, file) != 1 || fclose(file))
+		err(1, "%s", o->output);
+}
+
+static bool parse(int argc, char **argv, struct options *o)
+{
+	static const struct option known[] = {
+		{ "board-name", required_argument, NULL, 'n' },
+		{ "base-id", required_argument, NULL, 'b' },
+		{ "quartus", required_argument, NULL, 'q' },
+		{ "rand-hash", required_argument, NULL, 'r' },
+		{ "fast-compile", no_argument, NULL, 'f' },
+		{ "corrupt", no_argument, NULL, 'c' },
+		{ 0 },
+	};
+
+	for (int option; (option = getopt_long(argc, argv, "", known, NULL)) != -1;) {
+		if (option == 'n')
+			o->board_name = optarg;
+		else if (option == 'b')
+			o->base_id = optarg;
+		else if (option == 'q')
+			o->quartus = optarg;
+		else if (option == 'r')
+			o->rand_hash = optarg;
+		else if (option == 'f')
+			o->fast_compile = true;
+		else if (option == 'c')
+			o->corrupt = true;
+		else
+			return false;
+	}
+	if (argc - optind != 2)
+		return false;
+	o->profile = profile_find(argv[optind]);
+	o->output = argv[optind + 1];
+	return o->profile;
+}
+
+int main(int argc, char **argv)
+{
+	struct options o = { .rand_hash = "1111111111111111111111111111111111111111" };
+
+	if (!parse(argc, argv, &o)) {
+		fputs(usage, stderr);
+		return 2;
+	}
+	o.board_name = o.board_name ?: o.profile->rom_name;
+	o.quartus = o.quartus ?: o.profile->quartus;
+	if (strlen(o.rand_hash) != HASH_DIGITS)
+		errx(2, "--rand-hash needs %d digits", HASH_DIGITS);
+	if (strlen(o.board_name) > 64 || strlen(o.quartus) > 64)
+		errx(2, "--board-name and --quartus take at most 64 characters");
+	elf_version(EV_CURRENT);
+	write_aocx(&o);
+	return 0;
+}

@@ -1,0 +1,195 @@
+// SPDX-License-Identifier: MIT
+/* The board's life, its clock, and the way in for register accesses. */
+#include "tests/model/board.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define READ_COST_NS 1000
+#define WRITE_COST_NS 100
+
+static void (*const handlers[EVENTS])(struct board *b) = {
+	[EVENT_H2D] = mover_h2d_event, [EVENT_D2H] = mover_d2h_event, [EVENT_MSI] = irq_event,
+	[EVENT_KERNEL] = kernel_event, [EVENT_PR] = pr_event,	      [EVENT_REGION] = region_event,
+};
+
+static size_t next_event(const struct board *b)
+{
+	size_t next = 0;
+
+	for (size_t i = 1; i < EVENTS; i++)
+		if (b->due[i] < b->due[next])
+			next = i;
+	return next;
+}
+
+static void cancel_events(struct board *b)
+{
+	for (size_t i = 0; i < EVENTS; i++)
+		b->due[i] = MODEL_NEVER;
+}
+
+/* Each event sees the time at which it was due, however late the host's timer is. */
+void board_enter(struct board *b)
+{
+	uint64_t now = b->host->clock_ns(b->context) * NS;
+
+	for (size_t next = next_event(b); b->due[next] <= now; next = next_event(b)) {
+		b->now = b->due[next];
+		b->due[next] = MODEL_NEVER;
+		handlers[next](b);
+	}
+	if (now > b->now)
+		b->now = now;
+}
+
+void board_leave(struct board *b)
+{
+	uint64_t due = b->due[next_event(b)];
+	uint64_t when = due == MODEL_NEVER ? due : (due + NS - 1) / NS;
+
+	if (when != b->timer_ns)
+		b->host->set_timer(b->context, when);
+	b->timer_ns = when;
+}
+
+void model_timer(struct board *b)
+{
+	board_enter(b);
+	b->timer_ns = 0;
+	board_leave(b);
+}
+
+struct board *model_create(const char *profile, const struct model_host *host, void *context)
+{
+	const struct profile *found = profile_find(profile);
+	struct board *b;
+
+	if (!found) {
+		errno = ENODEV;
+		return NULL;
+	}
+	b = calloc(1, sizeof(*b));
+	if (!b)
+		return NULL;
+	b->profile = found;
+	b->host = host;
+	b->context = context;
+	knobs_init(&b->knob, found);
+	cancel_events(b);
+	if (memory_create(b))
+		return b;
+	free(b);
+	return NULL;
+}
+
+void model_destroy(struct board *b)
+{
+	memory_destroy(b);
+	free(b);
+}
+
+static void reconfigure(struct board *b, const struct bitstream *design)
+{
+	board_enter(b);
+	cancel_events(b);
+	b->cable_id = 0;
+	memset(b->quartus, 0, sizeof(b->quartus));
+	b->irq = (struct irq){ .enable = b->knob.irq_enable_reset & 0xf };
+	b->memory = (struct memory){ .bytes = b->memory.bytes };
+	b->pr = (struct pr){ 0 };
+	b->region = (struct region){ 0 };
+	b->kernel = (struct kernel){ 0 };
+	dma_reset(b);
+	pll_reset(b);
+	memory_recalibrate(b);
+	kernel_load(b, design);
+	board_leave(b);
+}
+
+void model_power_on(struct board *b)
+{
+	struct bitstream empty;
+
+	bitstream_describe(&empty, b->profile, b->profile->rom_name, NULL);
+	reconfigure(b, &empty);
+	memcpy(b->quartus, b->profile->quartus, strlen(b->profile->quartus));
+}
+
+bool model_load_sof(struct board *b, const void *sof, size_t size)
+{
+	uint32_t sum = CHECKSUM_START, word;
+	struct bitstream image;
+
+	if (size <= sizeof(image) || size % 4)
+		return false;
+	memcpy(&image, sof, sizeof(image));
+	for (size_t at = 0; memcpy(&word, (const char *)sof + at, 4), at < size - 4; at += 4)
+		sum = checksum_add(sum, word);
+	if (image.magic != MAGIC_SOF || image.size != size || word != sum ||
+	    strncmp(image.profile, b->profile->name, sizeof(image.profile)) != 0)
+		return false;
+	b->knob.base_id = image.base_id;
+	reconfigure(b, &image);
+	return true;
+}
+
+void model_set_bus_master(struct board *b, bool on)
+{
+	board_enter(b);
+	b->bus_master = on;
+	mover_schedule(b);
+	board_leave(b);
+}
+
+void model_pci_reset(struct board *b)
+{
+	board_enter(b);
+	if (b->knob.reset_clears_dma)
+		dma_reset(b);
+	model_set_bus_master(b, false);
+}
+
+bool model_link_is_up(const struct board *b)
+{
+	return !b->knob.all_ones;
+}
+
+static bool dispatch(struct board *b, unsigned int bar, struct access *a)
+{
+	const char *verb = a->write ? "write" : "read";
+	uint32_t offset = a->offset;
+	bool done = false;
+
+	if (b->knob.all_ones)
+		return false;
+	b->host->spend_ns(b->context, a->write ? WRITE_COST_NS : READ_COST_NS);
+	board_enter(b);
+	if (offset % 4 + a->size > 4)
+		violation(b, "wide_access", "%u-byte %s at BAR%u+%#x", a->size, verb, bar, offset);
+	else if (bar ? bar4_access(b, a) : dma_access(b, a))
+		done = true;
+	else
+		violation(b, "unlisted_register", "%s at BAR%u+%#x", verb, bar, offset);
+	board_leave(b);
+	return done;
+}
+
+uint64_t model_read(struct board *b, unsigned int bar, uint32_t offset, unsigned int size)
+{
+	struct access a = { .offset = offset, .size = size };
+	uint64_t ones = UINT64_MAX >> (64 - 8 * size);
+
+	b->knob.register_reads++;
+	return dispatch(b, bar, &a) ? a.value & ones : ones;
+}
+
+void model_write(struct board *b, unsigned int bar, uint32_t offset, unsigned int size,
+		 uint64_t value)
+{
+	struct access a = { offset, size, true, (uint32_t)value };
+
+	b->knob.register_writes++;
+	dispatch(b, bar, &a);
+}

@@ -1,0 +1,22 @@
+# SPDX-License-Identifier: MIT
+.PHONY: model
+
+MODEL_CORE := $(call objects,$(addprefix tests/model/,bar4.c board.c dma.c irq.c kernel.c knobs.c \
+	mailbox.c memory.c mover.c pll.c pr.c profile.c violation.c))
+
+model: build/tests/model.so build/tests/modelctl
+
+$(call objects,tests/model/qemu.c): build/deps/qemu/stamp
+$(call objects,tests/model/qemu.c): private ALL_CPPFLAGS += $(QEMU_CFLAGS)
+
+# It exports nothing, or its names would replace those of QEMU.
+build/tests/model.so: $(MODEL_CORE) $(call objects,tests/model/qemu.c) tests/model/model.map
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,--version-script=$(filter %.map,$^) -o $@ \
+		$(filter %.o,$^)
+
+build/tests/modelctl: $(call objects,tests/model/modelctl.c tests/model/control.c)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
+
+TEST_PROGRAMS += build/tests/modelctl

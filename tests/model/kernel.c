@@ -1,0 +1,202 @@
+// SPDX-License-Identifier: MIT
+/* The kernel interface that Intel's runtime drives, and the simulated kernels behind it. */
+#include <stdio.h>
+#include <string.h>
+
+#include "tests/model/board.h"
+
+enum {
+	IF_VERSION = 0,
+	IF_ORGANISATION = 0x18,
+	IF_SEGMENT = 0x20,
+	IF_RESET = 0x30
+};
+
+#define IF_WINDOW 0x1000
+#define IF_WINDOW_SIZE 0x1000
+#define ADDRESS_SPACE (1U << 30)
+#define ROM_LENGTH_DIGITS 8
+#define RESET_TIME (20 * US)
+
+/* A kernel's registers in layout 4, by word. */
+enum {
+	CSR_STATUS = 0,
+	CSR_FINISHED = 0x28 / 4,
+	CSR_GLOBAL_SIZE = 0x38 / 4,
+	CSR_GLOBAL_OFFSET = 0x60 / 4,
+	CSR_ARGUMENTS = 0x78 / 4,
+};
+
+#define STATUS_START 0x1U
+#define STATUS_DONE 0x2U
+#define STATUS_RUNNING 0x8000U
+#define STATUS_VERSION (4U << 16)
+
+#define LAUNCH_TIME (5 * US)
+/* Three floats through one bank of 19.2 GB/s. */
+#define TIME_PER_ITEM 625ULL
+
+static uint64_t launch_value(const struct board *b, unsigned int word)
+{
+	return (uint64_t)b->kernel.launch[word + 1] << 32 | b->kernel.launch[word];
+}
+
+static void vector_add(struct board *b)
+{
+	uint64_t size = b->kernel.launch[CSR_GLOBAL_SIZE] * sizeof(float);
+	uint64_t skip = launch_value(b, CSR_GLOBAL_OFFSET) * sizeof(float);
+	uint8_t *vector[3];
+
+	for (unsigned int i = 0; i < COUNT(vector); i++) {
+		vector[i] = memory_at(b, launch_value(b, CSR_ARGUMENTS + 2 * i) + skip, size,
+				      "vector_add");
+		if (!vector[i])
+			return;
+	}
+	for (uint64_t at = 0; at < size; at += sizeof(float)) {
+		float x, y;
+
+		memcpy(&x, vector[0] + at, sizeof(x));
+		memcpy(&y, vector[1] + at, sizeof(y));
+		x += y;
+		memcpy(vector[2] + at, &x, sizeof(x));
+	}
+}
+
+static const struct builtin {
+	const char *name;
+	void (*run)(struct board *b);
+} builtins[] = {
+	{ "vector_add", vector_add },
+};
+
+static const struct builtin *loaded_kernel(const struct board *b)
+{
+	for (size_t i = 0; i < COUNT(builtins); i++)
+		if (!strncmp(b->design.kernel, builtins[i].name, sizeof(b->design.kernel)))
+			return &builtins[i];
+	return NULL;
+}
+
+/* The work is done at the end, so a host that reads early finds old data. */
+void kernel_event(struct board *b)
+{
+	loaded_kernel(b)->run(b);
+	b->knob.kernel_runs++;
+	b->kernel.finished++;
+	irq_update(b);
+}
+
+void kernel_stop(struct board *b)
+{
+	b->due[EVENT_KERNEL] = MODEL_NEVER;
+	b->kernel.finished = 0;
+	irq_update(b);
+}
+
+void kernel_load(struct board *b, const struct bitstream *design)
+{
+	b->design = *design;
+	memset(b->kernel.csr, 0, sizeof(b->kernel.csr));
+	kernel_stop(b);
+}
+
+static bool in_reset(const struct board *b)
+{
+	return b->knob.kernel_stuck_in_reset || b->now < b->kernel.reset_until ||
+	       region_in_reset(b);
+}
+
+static bool is_running(const struct board *b)
+{
+	return b->due[EVENT_KERNEL] != MODEL_NEVER;
+}
+
+static void launch(struct board *b)
+{
+	struct kernel *k = &b->kernel;
+
+	if (in_reset(b) || is_running(b)) {
+		violation(b, "kernel_not_ready", "kernel started while %s",
+			  is_running(b) ? "it runs" : "in reset");
+		return;
+	}
+	memcpy(k->launch, k->csr, sizeof(k->launch));
+	b->due[EVENT_KERNEL] = b->now + LAUNCH_TIME + k->launch[CSR_GLOBAL_SIZE] * TIME_PER_ITEM;
+}
+
+static void csr_access(struct board *b, struct access *a, uint32_t word)
+{
+	struct kernel *k = &b->kernel;
+
+	if (word == CSR_STATUS && a->write) {
+		if (a->offset % 4 == 0 && a->value & STATUS_START)
+			launch(b);
+	} else if (word == CSR_STATUS) {
+		access_constant(a, STATUS_VERSION | (k->finished ? STATUS_DONE : 0) |
+					   (is_running(b) ? STATUS_RUNNING : 0));
+	} else if (word != CSR_FINISHED) {
+		access_word(a, &k->csr[word]);
+	} else if (access_constant(a, k->finished)) {
+		k->finished = 0;
+		irq_update(b);
+	}
+}
+
+/* The ROM ends the address space: text, blanks, and the length of the text in hex. */
+static uint8_t rom_byte(const struct board *b, uint32_t address)
+{
+	uint32_t length = (uint32_t)strnlen(b->design.rom, sizeof(b->design.rom));
+	uint32_t from_end = ADDRESS_SPACE - address, size = 1;
+	char digits[ROM_LENGTH_DIGITS + 1];
+
+	while (size <= length + ROM_LENGTH_DIGITS)
+		size *= 2;
+	if (!length || from_end > size)
+		return 0;
+	if (from_end > ROM_LENGTH_DIGITS)
+		return size - from_end < length ? (uint8_t)b->design.rom[size - from_end] : ' ';
+	snprintf(digits, sizeof(digits), "%08x", length);
+	return (uint8_t)digits[ROM_LENGTH_DIGITS - from_end];
+}
+
+static void segment_access(struct board *b, struct access *a)
+{
+	uint32_t base = b->kernel.segment & (ADDRESS_SPACE - IF_WINDOW_SIZE);
+	uint32_t address = base + a->offset - IF_WINDOW;
+
+	if (address < sizeof(b->kernel.csr) && loaded_kernel(b))
+		csr_access(b, a, address / 4);
+	else if (!a->write)
+		for (unsigned int i = 0; i < a->size; i++)
+			a->value |= (uint32_t)rom_byte(b, address + i) << 8 * i;
+}
+
+static void reset_access(struct board *b, struct access *a)
+{
+	if (access_constant(a, !in_reset(b)))
+		return;
+	b->knob.kernel_resets++;
+	b->kernel.reset_until = b->now + RESET_TIME;
+	kernel_stop(b);
+}
+
+/* The whole span is the runtime's: what is not listed here reads 0. */
+bool kernel_access(struct board *b, struct access *a)
+{
+	uint32_t offset = a->offset & ~3U;
+
+	if (b->region.frozen || pr_is_active(b))
+		violation(b, "frozen_access", "KERNEL_IF+%#x touched while frozen", a->offset);
+	else if (offset - IF_WINDOW < IF_WINDOW_SIZE)
+		segment_access(b, a);
+	else if (offset == IF_VERSION)
+		access_constant(a, 0xa0c00002);
+	else if (offset == IF_ORGANISATION)
+		access_word(a, &b->kernel.organisation);
+	else if (offset == IF_SEGMENT)
+		access_word(a, &b->kernel.segment);
+	else if (offset == IF_RESET)
+		reset_access(b, a);
+	return true;
+}

@@ -1,0 +1,67 @@
+/* SPDX-License-Identifier: MIT */
+/* All that a test can set or read, by name and first value. docs/model.md explains each. */
+#ifndef TESTS_MODEL_KNOBS_H
+#define TESTS_MODEL_KNOBS_H
+
+#include <stdint.h>
+
+/* The values may use "p", the board's profile. */
+#define KNOBS(X)                                                  \
+	/* Identity */                                            \
+	X(vendor, 0x1172)                                         \
+	X(device, p->device)                                      \
+	X(subsystem_vendor, p->subsystem_vendor)                  \
+	X(subsystem_device, p->subsystem_device)                  \
+	X(class_code, 0x120001)                                   \
+	X(version, p->version)                                    \
+	X(base_id, p->base_id)                                    \
+	X(temperature_raw, p->family == ARRIA10 ? 460 : 45 * 256) \
+	/* Switches */                                            \
+	X(irq_status_unmasked, 0)                                 \
+	X(irq_enable_reset, 0)                                    \
+	X(irq_gate_present, p->family == ARRIA10)                 \
+	X(irq_gate_reset, 0)                                      \
+	X(pr_start_reads_zero, 0)                                 \
+	X(pr_delay_us, p->family == ARRIA10 ? 0 : 100)            \
+	X(pr_pause_us, p->family == ARRIA10 ? 0 : 500)            \
+	X(pr_error_sticks, 0)                                     \
+	X(pr_irq_noise, 1)                                        \
+	X(reset_clears_dma, 0)                                    \
+	X(dma_alignment, 64)                                      \
+	X(reorder, 4)                                             \
+	X(seed, 1)                                                \
+	/* Faults */                                              \
+	X(all_ones, 0)                                            \
+	X(kernel_stuck_in_reset, 0)                               \
+	X(dma_stall, 0)                                           \
+	X(calibration_failures, 0)                                \
+	X(power_cycle, 0)                                         \
+	/* Counters */                                            \
+	X(violations, 0)                                          \
+	X(register_reads, 0)                                      \
+	X(register_writes, 0)                                     \
+	X(msis, 0)                                                \
+	X(kernel_msis, 0)                                         \
+	X(doorbells, 0)                                           \
+	X(busy_doorbells, 0)                                      \
+	X(descriptors, 0)                                         \
+	X(largest_descriptor, 0)                                  \
+	X(h2d_bytes, 0)                                           \
+	X(d2h_bytes, 0)                                           \
+	X(window_bytes, 0)                                        \
+	X(duplex_ns, 0)                                           \
+	X(pr_count, 0)                                            \
+	X(kernel_runs, 0)                                         \
+	X(kernel_resets, 0)
+
+#define KNOB_FIELD(name, value) uint64_t name;
+
+struct knobs {
+	KNOBS(KNOB_FIELD)
+};
+
+struct profile;
+
+void knobs_init(struct knobs *knobs, const struct profile *p);
+
+#endif

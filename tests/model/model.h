@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * A strict, timed model of an Intel FPGA OpenCL board, as its host sees it. It shares no
+ * constant with the driver. The caller serialises all calls for one board.
+ */
+#ifndef TESTS_MODEL_MODEL_H
+#define TESTS_MODEL_MODEL_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define MODEL_BAR0_SIZE 0x200
+#define MODEL_BAR4_SIZE 0x20000
+#define MODEL_NEVER UINT64_MAX
+
+struct board;
+
+struct model_host {
+	/* Both return false if the host refuses the address. */
+	bool (*dma_read)(void *context, uint64_t address, void *data, size_t size);
+	bool (*dma_write)(void *context, uint64_t address, const void *data, size_t size);
+	void (*msi)(void *context);
+	uint64_t (*clock_ns)(void *context);
+	/* Charges the CPU for a register access. */
+	void (*spend_ns)(void *context, uint64_t ns);
+	/* Asks for one call of model_timer(); MODEL_NEVER withdraws the request. */
+	void (*set_timer)(void *context, uint64_t when_ns);
+	void (*violation)(void *context, const char *name, const char *detail);
+};
+
+/* Returns NULL with errno set. Set the switches, then call model_power_on(). */
+struct board *model_create(const char *profile, const struct model_host *host, void *context);
+void model_destroy(struct board *b);
+
+/* Full reconfiguration, with the empty image from flash. */
+void model_power_on(struct board *b);
+/* Full reconfiguration, with the contents of an .acl.sof. A bad image changes nothing. */
+bool model_load_sof(struct board *b, const void *sof, size_t size);
+void model_pci_reset(struct board *b);
+void model_set_bus_master(struct board *b, bool on);
+bool model_link_is_up(const struct board *b);
+
+uint64_t model_read(struct board *b, unsigned int bar, uint32_t offset, unsigned int size);
+void model_write(struct board *b, unsigned int bar, uint32_t offset, unsigned int size,
+		 uint64_t value);
+void model_timer(struct board *b);
+
+/* Switches, faults and counters. The name is NULL past the last; the others give -ENOENT. */
+const char *model_knob_name(size_t index);
+int model_knob_get(struct board *b, const char *name, uint64_t *value);
+int model_knob_set(struct board *b, const char *name, uint64_t value);
+
+#endif

@@ -1,0 +1,146 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The two data movers: the order of DMA work and its time on the link. The H2D mover also
+ * fetches the descriptors of both directions, behind whatever it has queued.
+ */
+#include <assert.h>
+
+#include "tests/model/board.h"
+
+#define FETCH_LATENCY US
+/* In bytes per picosecond. */
+#define H2D_RATE 6.71e-3
+#define D2H_RATE 6.62e-3
+#define DUPLEX_RATE 6.34e-3
+/* How much of an overtaken descriptor arrives late. */
+#define LATE_BYTES 4096
+
+static void start_first(struct board *b, struct mover *m)
+{
+	m->left = m->queue[m->first].link_bytes;
+	m->since = b->now;
+}
+
+void mover_push(struct board *b, enum direction direction, const struct job *job)
+{
+	struct mover *m = &b->dma.mover[direction];
+
+	assert(m->count < COUNT(m->queue));
+	m->queue[(m->first + m->count++) % COUNT(m->queue)] = *job;
+	if (m->count > 1)
+		return;
+	start_first(b, m);
+	if (job->kind == JOB_FETCH)
+		m->since += FETCH_LATENCY;
+}
+
+static bool is_overtaken(struct board *b, const struct job *job)
+{
+	if (!b->dma.random)
+		b->dma.random = b->knob.seed * 0x9e3779b97f4a7c15ULL | 1;
+	return job->direction == H2D && job->device < PR_SINK && random_next(&b->dma.random) & 1;
+}
+
+/* Some of a group finish after its last member. That takes no extra time on the link. */
+static void push_group(struct board *b, const struct job *jobs, size_t count)
+{
+	struct job late[DMA_IDS];
+	size_t held = 0;
+
+	for (size_t i = 0; i < count; i++) {
+		struct job job = jobs[i];
+
+		if (i + 1 < count && is_overtaken(b, &job)) {
+			late[held] = job;
+			late[held].link_bytes = job.length < LATE_BYTES ? job.length : LATE_BYTES;
+			job.kind = JOB_HEAD;
+			job.link_bytes -= late[held++].link_bytes;
+		}
+		if (job.link_bytes)
+			mover_push(b, job.direction, &job);
+	}
+	while (held)
+		mover_push(b, H2D, &late[--held]);
+}
+
+void mover_push_batch(struct board *b, const struct job *jobs, size_t count)
+{
+	size_t window = b->knob.reorder ?: 1;
+
+	/* The short group goes first, so that the rung descriptor has others to overtake. */
+	while (count) {
+		size_t group = count % window ?: window;
+
+		push_group(b, jobs, group);
+		jobs += group;
+		count -= group;
+	}
+}
+
+/* Without bus mastering H2D discards its work, but D2H keeps it for later. */
+static bool is_running(const struct board *b, enum direction direction)
+{
+	return b->dma.mover[direction].count && !b->knob.dma_stall &&
+	       (direction == H2D || reaches_host(b));
+}
+
+static bool count_duplex(struct board *b)
+{
+	struct dma *dma = &b->dma;
+	const struct mover *h2d = &dma->mover[H2D];
+	bool duplex = is_running(b, H2D) && is_running(b, D2H) &&
+		      h2d->queue[h2d->first].kind != JOB_FETCH;
+
+	if (dma->duplex_since)
+		dma->duplex_rest += b->now - dma->duplex_since;
+	b->knob.duplex_ns += dma->duplex_rest / NS;
+	dma->duplex_rest %= NS;
+	dma->duplex_since = duplex ? b->now : 0;
+	return duplex;
+}
+
+static void schedule(struct board *b, enum direction direction, double rate)
+{
+	struct mover *m = &b->dma.mover[direction];
+	uint64_t *due = &b->due[direction == H2D ? EVENT_H2D : EVENT_D2H];
+
+	if (b->now > m->since) {
+		m->left -= (double)(b->now - m->since) * m->rate;
+		m->since = b->now;
+	}
+	m->rate = is_running(b, direction) ? rate : 0;
+	if (m->rate == 0)
+		*due = MODEL_NEVER;
+	else
+		*due = m->since + (m->left > 0 ? (uint64_t)(m->left / rate) + 1 : 0);
+}
+
+/* Call after anything that may change what runs, or how fast. */
+void mover_schedule(struct board *b)
+{
+	bool duplex = count_duplex(b);
+
+	schedule(b, H2D, duplex ? DUPLEX_RATE : H2D_RATE);
+	schedule(b, D2H, duplex ? DUPLEX_RATE : D2H_RATE);
+}
+
+static void finish_first(struct board *b, struct mover *m)
+{
+	struct job job = m->queue[m->first];
+
+	m->first = (m->first + 1) % COUNT(m->queue);
+	if (--m->count)
+		start_first(b, m);
+	dma_run(b, &job);
+	mover_schedule(b);
+}
+
+void mover_h2d_event(struct board *b)
+{
+	finish_first(b, &b->dma.mover[H2D]);
+}
+
+void mover_d2h_event(struct board *b)
+{
+	finish_first(b, &b->dma.mover[D2H]);
+}

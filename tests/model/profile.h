@@ -1,0 +1,77 @@
+/* SPDX-License-Identifier: MIT */
+/* The modelled boards, and the format of their bitstreams. The image generator shares both. */
+#ifndef TESTS_MODEL_PROFILE_H
+#define TESTS_MODEL_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+enum family {
+	ARRIA10,
+	STRATIX10
+};
+
+struct profile {
+	const char *name;
+	const char *rom_name;
+	const char *quartus;
+	enum family family;
+	uint16_t device, subsystem_vendor, subsystem_device;
+	uint32_t version, base_id;
+	uint64_t memory_size;
+	unsigned int banks;
+	/* The 520N has no block for temperature or host channels. */
+	bool reference_design;
+};
+
+enum {
+	PLL_KHZ,
+	PLL_M,
+	PLL_N,
+	PLL_C0,
+	PLL_C1,
+	PLL_LF,
+	PLL_CP,
+	PLL_RC,
+	PLL_SETTINGS
+};
+
+#define MAGIC_RBF 0x4642524dU
+#define MAGIC_SOF 0x464f534dU
+
+/* A bitstream is this header, filler, and the checksum of all before it, in 32-bit words. */
+struct bitstream {
+	uint32_t magic;
+	uint32_t size;
+	uint32_t base_id;
+	uint32_t pll[PLL_SETTINGS];
+	char profile[8];
+	char kernel[32];
+	char rom[512];
+};
+
+#define CHECKSUM_START 0x811c9dc5U
+
+static inline uint32_t checksum_add(uint32_t sum, uint32_t word)
+{
+	return (sum ^ word) * 0x01000193U;
+}
+
+/* One step of xorshift64; the state must not be 0. */
+static inline uint32_t random_next(uint64_t *state)
+{
+	*state ^= *state << 13;
+	*state ^= *state >> 7;
+	*state ^= *state << 17;
+	return (uint32_t)(*state >> 32);
+}
+
+const struct profile *profile_find(const char *name);
+/* Describes a design with vector_add and that 40-digit hash, or the empty one for NULL. */
+void bitstream_describe(struct bitstream *image, const struct profile *profile,
+			const char *rom_name, const char *rand_hash);
+/* Writes image->size bytes. */
+void bitstream_write(const struct bitstream *image, uint32_t *words);
+
+#endif
