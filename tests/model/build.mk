@@ -8,6 +8,8 @@ model: build/tests/model.so build/tests/modelctl
 
 $(call objects,tests/model/qemu.c): build/deps/qemu/stamp
 $(call objects,tests/model/qemu.c): private ALL_CPPFLAGS += $(QEMU_CFLAGS)
+# QEMU's property macros mix signs.
+$(call objects,tests/model/qemu.c): private WARNINGS += -Wno-sign-conversion
 
 # It exports nothing, or its names would replace those of QEMU.
 build/tests/model.so: $(MODEL_CORE) $(call objects,tests/model/qemu.c) tests/model/model.map

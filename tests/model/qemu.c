@@ -11,6 +11,7 @@
 #include "qapi/qapi-commands-control.h"
 #include "qapi/visitor.h"
 #include "qemu/module.h"
+#include "qemu/seqlock.h"
 #include "qemu/timer.h"
 #include "sysemu/cpu-timers.h"
 
