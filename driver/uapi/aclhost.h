@@ -48,11 +48,11 @@ struct aclhost_holder {
 	char command[16];
 };
 
-#define ACLHOST_CAP_PLL		(1U << 0) /* ACLHOST_SPACE_PLL exists */
-#define ACLHOST_CAP_PROGRAM	(1U << 1) /* PROGRAM works on this base image */
-#define ACLHOST_CAP_PROGRAM_PLL	(1U << 2) /* PROGRAM needs ACLHOST_PROGRAM_PLL */
-#define ACLHOST_CAP_TEMPERATURE	(1U << 3)
-#define ACLHOST_CAP_FAST_DMA	(1U << 4) /* the board is in fast mode now */
+#define ACLHOST_CAP_PLL		0x01U /* ACLHOST_SPACE_PLL exists */
+#define ACLHOST_CAP_PROGRAM	0x02U /* PROGRAM works on this base image */
+#define ACLHOST_CAP_PROGRAM_PLL	0x04U /* PROGRAM needs ACLHOST_PROGRAM_PLL */
+#define ACLHOST_CAP_TEMPERATURE	0x08U
+#define ACLHOST_CAP_FAST_DMA	0x10U /* the board is in fast mode now */
 
 /*
  * GET_INFO answers from what the driver last saw, never waits, and works after
@@ -94,8 +94,9 @@ struct aclhost_temperature {
 
 /*
  * CLAIM waits up to timeout_ms for a held board, then gives EBUSY and fills in
- * the holder. EALREADY if this file has the claim. A board with a fault can be
- * claimed, so that it can be programmed; look at the fault field.
+ * the holder; or EIO, if it is being reset all that time. EALREADY if this file
+ * has the claim, EBADF if it is not open for writing. A board with a fault can
+ * be claimed, so that it can be programmed; look at the fault field.
  */
 struct aclhost_claim {
 	__u32 size;
@@ -113,7 +114,7 @@ enum aclhost_space {
 #define ACLHOST_KERNEL_SPACE_SIZE	0x4000
 #define ACLHOST_PLL_SPACE_SIZE		0x1000
 
-#define ACLHOST_REGISTERS_WRITE	(1U << 0)
+#define ACLHOST_REGISTERS_WRITE	0x01U
 
 /*
  * Read or write registers in rising order, at any offset and length. Aligned
@@ -130,7 +131,7 @@ struct aclhost_registers {
 	__u32 reserved;
 };
 
-#define ACLHOST_TRANSFER_WRITE	(1U << 0) /* to the board */
+#define ACLHOST_TRANSFER_WRITE	0x01U /* to the board */
 
 /*
  * Move bytes between the caller and board memory, at any address and length.
@@ -175,9 +176,9 @@ struct aclhost_pll {
 	__u32 m, n, c0, c1, lf, cp, rc;
 };
 
-#define ACLHOST_PROGRAM_PLL	(1U << 0) /* the pll field is filled in */
+#define ACLHOST_PROGRAM_PLL	0x01U /* the pll field is filled in */
 
-#define ACLHOST_MAX_BITSTREAM_SIZE	(1U << 30)
+#define ACLHOST_MAX_BITSTREAM_SIZE	0x40000000U
 
 /*
  * Partial reconfiguration; board memory keeps its content. PROGRAM waits for

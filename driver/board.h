@@ -1,0 +1,179 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * Lock order, outermost first:
+ *   board->access
+ *   board->one_direction
+ *   lane->lock
+ *   board->window_lock
+ *   ring->lock or board->irq_lock
+ *   board->state_lock
+ */
+#ifndef ACLHOST_BOARD_H
+#define ACLHOST_BOARD_H
+
+#include <linux/cdev.h>
+#include <linux/device.h>
+#include <linux/io.h>
+#include <linux/pci.h>
+#include <linux/rwsem.h>
+#include <linux/sched.h>
+
+#include "dma.h"
+#include "regs.h"
+#include "uapi/aclhost.h"
+
+#define ACLHOST_BOARDS_PER_TYPE	64
+
+/* All that differs between Arria 10 and Stratix 10. */
+struct aclhost_family {
+	u32 caps;
+	u32 window_base;	/* register offset */
+	bool fifo_rewinds;	/* writing ACL_DMA_FIFO restarts fetching at slot 0 */
+	bool has_irq_gate;
+	int (*millicelsius)(u32 raw);
+	bool (*region_ready)(struct aclhost_board *board);
+	enum aclhost_program_result (*program)(struct aclhost_board *board, const __le32 *words,
+					       size_t count, const struct aclhost_pll *pll);
+};
+
+struct aclhost_type {
+	const char *name;
+	const char *node;
+	const char *description;
+	const struct aclhost_family *family;
+	u64 memory_size;
+	u32 max_descriptor_size;	/* in fast mode */
+	bool has_temperature;
+	const bool *opt_in;		/* if set, bind only when it is true */
+};
+
+/* What the board said of itself when last examined. */
+struct aclhost_identity {
+	u32 version;
+	u32 base_id;
+	u32 link_capabilities;
+	u16 link_status;
+	char quartus_version[ACL_QUARTUS_VERSION_SIZE];
+};
+
+/* Lives as long as dev has references: open files keep it after removal. */
+struct aclhost_board {
+	struct device dev;
+	struct cdev cdev;
+	struct pci_dev *pdev;
+	const struct aclhost_type *type;
+	struct pci_saved_state *config;	/* as at probe, with bus mastering off */
+	void __iomem *regs;
+	void __iomem *dma_regs;
+
+	/* Held shared to use the hardware, and exclusively to change its state or these fields. */
+	struct rw_semaphore access;
+	struct file *owner;		/* the holder, once its claim is complete */
+	bool offline;			/* nothing may touch the hardware */
+	bool fast_dma;
+
+	spinlock_t state_lock;		/* the fields down to identity */
+	enum aclhost_fault fault;
+	struct file *holder;
+	struct pid *holder_pid;
+	kuid_t holder_uid;
+	char holder_command[TASK_COMM_LEN];
+	struct aclhost_identity identity;
+	wait_queue_head_t claim_wait;
+
+	spinlock_t irq_lock;		/* ACL_IRQ_ENABLE and the next two fields */
+	bool kernel_armed;
+	unsigned long kernel_interrupts;
+	wait_queue_head_t kernel_wait;
+	unsigned long interrupts;
+	atomic_long_t lost_interrupts;
+	bool polling;			/* the last interrupt was lost */
+
+	struct mutex window_lock;	/* the window and its base */
+	u64 window_base;
+
+	struct mutex one_direction;	/* held by each transfer in safe mode */
+	struct aclhost_lane lanes[2];	/* indexed by to_board */
+	bool dma_halted;		/* bus mastering was cut under a transfer */
+};
+
+static inline struct aclhost_board *to_aclhost_board(struct device *dev)
+{
+	return container_of(dev, struct aclhost_board, dev);
+}
+
+static inline u32 aclhost_read(struct aclhost_board *board, u32 reg)
+{
+	return readl(board->regs + reg);
+}
+
+static inline void aclhost_write(struct aclhost_board *board, u32 reg, u32 value)
+{
+	writel(value, board->regs + reg);
+}
+
+/* arria10.c, stratix10.c */
+extern const struct aclhost_family aclhost_arria10;
+extern const struct aclhost_family aclhost_stratix10;
+
+/* board.c */
+bool aclhost_version_known(u32 version);
+const char *aclhost_fault_name(enum aclhost_fault fault);
+int aclhost_fault_errno(const struct aclhost_board *board);
+void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault);
+void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault);
+bool aclhost_link_alive(struct aclhost_board *board);
+enum aclhost_fault aclhost_check_base(struct aclhost_board *board);
+void aclhost_examine(struct aclhost_board *board);
+void aclhost_quiesce(struct aclhost_board *board);
+void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info);
+int aclhost_get_temperature(struct aclhost_board *board, int *millicelsius);
+
+/* chardev.c */
+extern const struct file_operations aclhost_fops;
+
+/* claim.c */
+int aclhost_claim(struct aclhost_board *board, struct file *file, u32 timeout_ms);
+int aclhost_release(struct aclhost_board *board, struct file *file);
+void aclhost_get_holder(struct aclhost_board *board, struct aclhost_holder *holder);
+int aclhost_enter(struct aclhost_board *board, struct file *file);
+void aclhost_leave(struct aclhost_board *board);
+int aclhost_enter_alone(struct aclhost_board *board, struct file *file);
+void aclhost_leave_alone(struct aclhost_board *board);
+
+/* irq.c */
+int aclhost_irq_init(struct aclhost_board *board);
+void aclhost_irq_destroy(struct aclhost_board *board);
+void aclhost_irq_disarm(struct aclhost_board *board);
+void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen);
+int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 timeout_ms);
+
+/* mmio.c */
+void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
+int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
+int aclhost_window_write(struct aclhost_board *board, u64 offset, const void __user *data,
+			 u32 length);
+
+/* program.c */
+bool aclhost_can_program(const struct aclhost_identity *identity);
+bool aclhost_send_bitstream(struct aclhost_board *board, const __le32 *words, size_t count,
+			    unsigned int pause_us);
+int aclhost_program(struct aclhost_board *board, struct aclhost_program *request);
+
+/* recovery.c */
+extern const struct pci_error_handlers aclhost_error_handlers;
+extern const struct dev_pm_ops aclhost_pm_ops;
+void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault);
+
+/* sysfs.c */
+extern const struct attribute_group *aclhost_groups[];
+
+/* types.c */
+extern const struct pci_device_id aclhost_ids[];
+int aclhost_types_init(void);
+int aclhost_types_add_ids(struct pci_driver *driver);
+const struct aclhost_type *aclhost_type_of(struct pci_dev *pdev);
+unsigned int aclhost_minor_count(void);
+unsigned int aclhost_preferred_minor(struct pci_dev *pdev, const struct aclhost_type *type);
+
+#endif

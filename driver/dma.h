@@ -1,0 +1,110 @@
+/* SPDX-License-Identifier: GPL-2.0-only */
+/*
+ * DMA has three layers, each with one instance per direction:
+ *   transfer.c  cuts a request into chunks and keeps a pipeline of them going
+ *   chunk.c     makes one chunk reachable by the board, pinned or bounced
+ *   ring.c      feeds descriptors to a controller and watches their flags
+ */
+#ifndef ACLHOST_DMA_H
+#define ACLHOST_DMA_H
+
+#include <linux/dma-direction.h>
+#include <linux/mutex.h>
+#include <linux/scatterlist.h>
+#include <linux/spinlock.h>
+#include <linux/wait.h>
+
+#include "regs.h"
+
+struct aclhost_board;
+
+#define ACLHOST_CHUNKS			32
+#define ACLHOST_CHUNK_SIZE		SZ_1M
+#define ACLHOST_CHUNK_SEGMENTS		64
+#define ACLHOST_BOUNCE_SIZE		SZ_64K
+
+/* Safe mode cuts a chunk at each 4 KiB, at each segment, and a few times more at its ends. */
+#define ACLHOST_CHUNK_DESCRIPTORS	(ACLHOST_CHUNK_SIZE / SZ_4K + 2 * ACLHOST_CHUNK_SEGMENTS)
+
+/*
+ * Descriptors are counted without wrapping to the ring; the low bits of a count
+ * are the ID. In order: done <= rung <= queued <= staged.
+ */
+struct aclhost_ring {
+	struct aclhost_board *board;
+	bool to_board;
+	void __iomem *regs;
+	struct aclhost_table *table;
+	dma_addr_t table_bus;
+	struct aclhost_descriptor *backlog;	/* ready to be copied into the table */
+	u32 staged;				/* only the transfer's thread uses this */
+	wait_queue_head_t wait;
+
+	spinlock_t lock;	/* the rest, and the controller's registers */
+	u32 queued;
+	u32 rung;
+	u32 rung_before;	/* where the newest batch starts */
+	u32 done;
+	u32 wake_at;
+	u32 batch_size;		/* in bytes, for fast mode */
+	bool active;		/* a transfer runs, or was abandoned */
+	bool fast;
+	bool streaming;		/* slot = ID holds, so we may ring while busy */
+};
+
+struct aclhost_chunk {
+	void __user *data;
+	u64 offset;		/* in board memory */
+	u32 length;
+	u32 end;		/* finished when the ring's done count gets here */
+	unsigned int segments;	/* of pinned pages; 0 if it is bounced */
+	struct scatterlist sg[ACLHOST_CHUNK_SEGMENTS];
+	void *bounce;
+	dma_addr_t bounce_bus;
+};
+
+struct aclhost_lane {
+	struct aclhost_ring ring;
+	struct mutex lock;		/* one transfer at a time; the rest */
+	struct aclhost_chunk *chunks;	/* a circular queue */
+	unsigned int started;
+	unsigned int retired;
+	size_t in_flight;		/* bytes */
+	size_t pinned;			/* bytes */
+	u64 bytes_moved;
+};
+
+static inline struct aclhost_chunk *aclhost_lane_chunk(struct aclhost_lane *lane, unsigned int n)
+{
+	return &lane->chunks[n % ACLHOST_CHUNKS];
+}
+
+/* ring.c */
+int aclhost_ring_init(struct aclhost_ring *ring, struct aclhost_board *board, bool to_board);
+void aclhost_ring_destroy(struct aclhost_ring *ring, bool keep_table);
+bool aclhost_ring_sync(struct aclhost_ring *ring);
+void aclhost_ring_begin(struct aclhost_ring *ring, u32 batch_size);
+bool aclhost_ring_has_room(const struct aclhost_ring *ring);
+void aclhost_ring_stage(struct aclhost_ring *ring, dma_addr_t bus, u64 offset, u32 length);
+u32 aclhost_ring_submit(struct aclhost_ring *ring);
+bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count);
+int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short);
+int aclhost_ring_end(struct aclhost_ring *ring);
+void aclhost_ring_interrupt(struct aclhost_ring *ring);
+
+/* chunk.c */
+int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
+int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
+int aclhost_chunk_finish(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool moved);
+int aclhost_chunks_alloc(struct aclhost_lane *lane);
+void aclhost_chunks_wipe(struct aclhost_lane *lane);
+void aclhost_chunks_free(struct aclhost_lane *lane, bool keep_buffers);
+
+/* transfer.c */
+int aclhost_dma_init(struct aclhost_board *board);
+void aclhost_dma_destroy(struct aclhost_board *board);
+bool aclhost_dma_recover(struct aclhost_board *board);
+int aclhost_transfer(struct aclhost_board *board, bool to_board, void __user *data, u64 offset,
+		     u64 length);
+
+#endif

@@ -1,0 +1,272 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The module, and a board's way from probe to its last reference. */
+#include <linux/dma-mapping.h>
+#include <linux/idr.h>
+#include <linux/module.h>
+#include <linux/slab.h>
+
+#include "board.h"
+
+static bool fast_dma;
+module_param(fast_dma, bool, 0644);
+MODULE_PARM_DESC(fast_dma, "Start boards in fast DMA mode, which is unverified on hardware");
+
+static dev_t first_devt;
+static DEFINE_IDA(minors);
+
+static struct class aclhost_class = {
+	.name = "aclhost",
+	.dev_groups = aclhost_groups,
+};
+
+static void free_board(struct device *dev)
+{
+	struct aclhost_board *board = to_aclhost_board(dev);
+
+	pci_dev_put(board->pdev);
+	kfree(board->config);
+	kfree(board);
+}
+
+static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclhost_type *type)
+{
+	struct aclhost_board *board = kzalloc_node(sizeof(*board), GFP_KERNEL,
+						   dev_to_node(&pdev->dev));
+
+	if (!board)
+		return NULL;
+
+	board->pdev = pci_dev_get(pdev);
+	board->type = type;
+	board->fast_dma = fast_dma;
+	init_rwsem(&board->access);
+	spin_lock_init(&board->state_lock);
+	spin_lock_init(&board->irq_lock);
+	mutex_init(&board->window_lock);
+	mutex_init(&board->one_direction);
+	init_waitqueue_head(&board->claim_wait);
+	init_waitqueue_head(&board->kernel_wait);
+
+	device_initialize(&board->dev);
+	board->dev.class = &aclhost_class;
+	board->dev.parent = &pdev->dev;
+	board->dev.release = free_board;
+	return board;
+}
+
+static void __iomem *map_bar(struct pci_dev *pdev, int bar, unsigned long size)
+{
+	if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM) ||
+	    pci_resource_len(pdev, bar) < size) {
+		pci_err(pdev, "BAR %d is missing or below %lu bytes: not an OpenCL base image\n",
+			bar, size);
+		return NULL;
+	}
+	return devm_ioremap(&pdev->dev, pci_resource_start(pdev, bar), size);
+}
+
+/* Nothing is written to the BARs before this has passed. */
+static int identify(struct aclhost_board *board)
+{
+	struct pci_dev *pdev = board->pdev;
+	u32 version;
+
+	board->regs = map_bar(pdev, ACL_BAR_MAIN, ACL_BAR_MAIN_SIZE);
+	board->dma_regs = map_bar(pdev, ACL_BAR_DMA, ACL_BAR_DMA_SIZE);
+	if (!board->regs || !board->dma_regs)
+		return -ENODEV;
+
+	version = aclhost_read(board, ACL_VERSION);
+	if (version == U32_MAX) {
+		pci_err(pdev, "the board answers all ones; power-cycle it\n");
+		return -ENODEV;
+	}
+	if (!aclhost_version_known(version)) {
+		pci_err(pdev, "unknown base image version %#010x; see the extra_version parameter\n",
+			version);
+		return -ENODEV;
+	}
+	return 0;
+}
+
+static int save_config(struct aclhost_board *board)
+{
+	int ret = pci_save_state(board->pdev);
+
+	if (ret)
+		return ret;
+	board->config = pci_store_saved_state(board->pdev);
+	return board->config ? 0 : -ENOMEM;
+}
+
+static int add_node(struct aclhost_board *board)
+{
+	unsigned int preferred = aclhost_preferred_minor(board->pdev, board->type);
+	unsigned int first = rounddown(preferred, ACLHOST_BOARDS_PER_TYPE);
+	int minor, ret;
+
+	minor = ida_alloc_range(&minors, preferred, first + ACLHOST_BOARDS_PER_TYPE - 1,
+				GFP_KERNEL);
+	if (minor < 0)
+		return minor;
+
+	board->dev.devt = MKDEV(MAJOR(first_devt), minor);
+	cdev_init(&board->cdev, &aclhost_fops);
+	board->cdev.owner = THIS_MODULE;
+
+	ret = dev_set_name(&board->dev, "%s%u", board->type->node, minor - first);
+	if (!ret)
+		ret = cdev_device_add(&board->cdev, &board->dev);
+	if (ret)
+		ida_free(&minors, minor);
+	return ret;
+}
+
+static int start_board(struct aclhost_board *board)
+{
+	int ret;
+
+	ret = aclhost_dma_init(board);
+	if (ret)
+		return ret;
+	ret = aclhost_irq_init(board);
+	if (ret)
+		goto destroy_dma;
+	ret = save_config(board);
+	if (ret)
+		goto destroy_irq;
+
+	aclhost_examine(board);
+	ret = add_node(board);
+	if (ret)
+		goto destroy_irq;
+	return 0;
+
+destroy_irq:
+	/* A failed cdev_device_add() may have let an open through. */
+	aclhost_take_offline(board, ACLHOST_FAULT_REMOVED);
+	aclhost_irq_destroy(board);
+destroy_dma:
+	aclhost_dma_destroy(board);
+	return ret;
+}
+
+static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
+{
+	const struct aclhost_type *type = aclhost_type_of(pdev);
+	struct aclhost_board *board;
+	int ret;
+
+	if (!type) {
+		pci_err(pdev, "unknown IDs; the map parameter can name the board's type\n");
+		return -ENODEV;
+	}
+	if (type->opt_in && !*type->opt_in) {
+		pci_notice(pdev, "%s left alone until you opt in; run 'aclhost list'\n",
+			   type->description);
+		return -ENODEV;
+	}
+
+	board = alloc_board(pdev, type);
+	if (!board)
+		return -ENOMEM;
+	pci_set_drvdata(pdev, board);
+
+	ret = pci_enable_device_mem(pdev);
+	if (ret)
+		goto put_board;
+	pci_clear_master(pdev);
+	ret = pci_request_mem_regions(pdev, KBUILD_MODNAME);
+	if (ret)
+		goto disable;
+	ret = identify(board);
+	if (ret)
+		goto release_regions;
+	ret = start_board(board);
+	if (ret)
+		goto release_regions;
+
+	pci_info(pdev, "%s: %s\n", dev_name(&board->dev), type->description);
+	return 0;
+
+release_regions:
+	pci_release_mem_regions(pdev);
+disable:
+	pci_disable_device(pdev);
+put_board:
+	put_device(&board->dev);
+	return ret;
+}
+
+static void aclhost_remove(struct pci_dev *pdev)
+{
+	struct aclhost_board *board = pci_get_drvdata(pdev);
+
+	aclhost_take_offline(board, ACLHOST_FAULT_REMOVED);
+	cdev_device_del(&board->cdev, &board->dev);
+	ida_free(&minors, MINOR(board->dev.devt));
+
+	aclhost_irq_destroy(board);
+	aclhost_dma_destroy(board);
+	pci_release_mem_regions(pdev);
+	pci_disable_device(pdev);
+	put_device(&board->dev);
+}
+
+/* The next kernel must not inherit running DMA. */
+static void aclhost_shutdown(struct pci_dev *pdev)
+{
+	aclhost_take_offline(pci_get_drvdata(pdev), ACLHOST_FAULT_REMOVED);
+}
+
+static struct pci_driver aclhost_driver = {
+	.name = KBUILD_MODNAME,
+	.id_table = aclhost_ids,
+	.probe = aclhost_probe,
+	.remove = aclhost_remove,
+	.shutdown = aclhost_shutdown,
+	.err_handler = &aclhost_error_handlers,
+	.driver.pm = &aclhost_pm_ops,
+};
+
+static int __init aclhost_init(void)
+{
+	int ret;
+
+	ret = aclhost_types_init();
+	if (ret)
+		return ret;
+	ret = alloc_chrdev_region(&first_devt, 0, aclhost_minor_count(), KBUILD_MODNAME);
+	if (ret)
+		return ret;
+	ret = class_register(&aclhost_class);
+	if (ret)
+		goto unregister_region;
+	ret = pci_register_driver(&aclhost_driver);
+	if (ret)
+		goto unregister_class;
+	ret = aclhost_types_add_ids(&aclhost_driver);
+	if (ret)
+		goto unregister_driver;
+	return 0;
+
+unregister_driver:
+	pci_unregister_driver(&aclhost_driver);
+unregister_class:
+	class_unregister(&aclhost_class);
+unregister_region:
+	unregister_chrdev_region(first_devt, aclhost_minor_count());
+	return ret;
+}
+module_init(aclhost_init);
+
+static void __exit aclhost_exit(void)
+{
+	pci_unregister_driver(&aclhost_driver);
+	class_unregister(&aclhost_class);
+	unregister_chrdev_region(first_devt, aclhost_minor_count());
+}
+module_exit(aclhost_exit);
+
+MODULE_DESCRIPTION("Intel FPGA OpenCL PCIe boards (Arria 10, Stratix 10)");
+MODULE_LICENSE("GPL");

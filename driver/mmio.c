@@ -1,0 +1,144 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Byte ranges through the main BAR: the holder's registers, and the window on board memory. */
+#include <linux/io-64-nonatomic-lo-hi.h>
+#include <linux/uaccess.h>
+
+#include "board.h"
+
+#define BLOCK_SIZE_MAX	256U
+
+/* Not memcpy_fromio() and memcpy_toio(), which may use wider accesses. */
+void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length)
+{
+	while (length) {
+		__le32 word = cpu_to_le32(readl(base + round_down(offset, 4)));
+		u32 step = min(4 - offset % 4, length);
+
+		memcpy(data, (u8 *)&word + offset % 4, step);
+		offset += step;
+		data += step;
+		length -= step;
+	}
+}
+
+/* Partial words go byte by byte: their other bytes may belong to a running kernel. */
+static void write_block(void __iomem *base, u32 offset, const u8 *data, u32 length)
+{
+	while (length) {
+		u32 step = IS_ALIGNED(offset, 4) && length >= 4 ? 4 : 1;
+		__le32 word;
+
+		if (step == 4) {
+			memcpy(&word, data, 4);
+			writel(le32_to_cpu(word), base + offset);
+		} else {
+			writeb(*data, base + offset);
+		}
+		offset += step;
+		data += step;
+		length -= step;
+	}
+}
+
+static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
+			   u32 length)
+{
+	u8 block[BLOCK_SIZE_MAX];
+
+	if (length > sizeof(block) || copy_from_user(block, data, length))
+		return -EFAULT;
+	write_block(board->regs, reg, block, length);
+	return 0;
+}
+
+static int read_to_user(struct aclhost_board *board, u32 reg, void __user *data, u32 length)
+{
+	u8 block[BLOCK_SIZE_MAX];
+
+	if (length > sizeof(block))
+		return -EFAULT;
+
+	/* If the link died on the way, the block ends in ones. */
+	aclhost_read_block(board->regs, reg, block, length);
+	if (block[length - 1] == U8_MAX && !aclhost_link_alive(board))
+		return -EIO;
+	return copy_to_user(data, block, length) ? -EFAULT : 0;
+}
+
+static int locate(struct aclhost_board *board, const struct aclhost_registers *request, u32 *reg)
+{
+	u32 size;
+
+	if (request->space == ACLHOST_SPACE_KERNEL) {
+		*reg = ACL_KERNEL_IF;
+		size = ACLHOST_KERNEL_SPACE_SIZE;
+	} else if (request->space == ACLHOST_SPACE_PLL &&
+		   (board->type->family->caps & ACLHOST_CAP_PLL)) {
+		*reg = ACL_PLL;
+		size = ACLHOST_PLL_SPACE_SIZE;
+	} else {
+		return -EINVAL;
+	}
+
+	if (request->offset > size || request->length > size - request->offset)
+		return -ERANGE;
+	*reg += request->offset;
+	return 0;
+}
+
+int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request)
+{
+	void __user *data = u64_to_user_ptr(request->data);
+	u32 left = request->length;
+	u32 reg;
+	int ret;
+
+	ret = locate(board, request, &reg);
+	while (!ret && left) {
+		u32 step = min(left, BLOCK_SIZE_MAX - reg % BLOCK_SIZE_MAX);
+
+		if (request->flags & ACLHOST_REGISTERS_WRITE)
+			ret = write_from_user(board, reg, data, step);
+		else
+			ret = read_to_user(board, reg, data, step);
+		reg += step;
+		data += step;
+		left -= step;
+		if (left)
+			cond_resched();
+	}
+	return ret;
+}
+
+/* The reads keep window accesses before and after the move on their own sides of it. */
+static void move_window(struct aclhost_board *board, u64 base)
+{
+	u32 reg = board->type->family->window_base;
+
+	if (board->window_base == base)
+		return;
+
+	aclhost_read(board, reg);
+	lo_hi_writeq(base, board->regs + reg);
+	aclhost_read(board, reg);
+	board->window_base = base;
+}
+
+/* Write part of one DMA-aligned block of board memory, and wait until it has landed. */
+int aclhost_window_write(struct aclhost_board *board, u64 offset, const void __user *data,
+			 u32 length)
+{
+	u32 reg = ACL_WINDOW + offset % ACL_WINDOW_SIZE;
+	int ret;
+
+	if (!length)
+		return 0;
+
+	mutex_lock(&board->window_lock);
+	move_window(board, round_down(offset, ACL_WINDOW_SIZE));
+	ret = write_from_user(board, reg, data, length);
+	if (aclhost_read(board, round_down(reg, 4)) == U32_MAX && !aclhost_link_alive(board))
+		ret = -EIO;
+	mutex_unlock(&board->window_lock);
+	return ret;
+}

@@ -1,0 +1,102 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* Partial reconfiguration: what both families share. */
+#include <linux/delay.h>
+#include <linux/slab.h>
+#include <linux/uaccess.h>
+
+#include "board.h"
+
+#define WORDS_PER_BURST	(SZ_4K / sizeof(u32))
+
+bool aclhost_can_program(const struct aclhost_identity *identity)
+{
+	return identity->version >= ACL_VERSION_PR;
+}
+
+/*
+ * A controller that has seen an error still wants the rest of the image, so
+ * only a dead link stops this. Returns false then.
+ */
+bool aclhost_send_bitstream(struct aclhost_board *board, const __le32 *words, size_t count,
+			    unsigned int pause_us)
+{
+	size_t i;
+
+	for (i = 1; i <= count; i++) {
+		aclhost_write(board, ACL_PR_DATA, le32_to_cpu(words[i - 1]));
+		if (i % WORDS_PER_BURST)
+			continue;
+
+		if (!aclhost_link_alive(board))
+			return false;
+		if (pause_us)
+			usleep_range(pause_us, pause_us + pause_us / 8);
+		else
+			cond_resched();
+	}
+	return true;
+}
+
+static int check_request(struct aclhost_board *board, const struct aclhost_program *request)
+{
+	bool needs_pll = board->type->family->caps & ACLHOST_CAP_PROGRAM_PLL;
+	bool has_pll = request->flags & ACLHOST_PROGRAM_PLL;
+
+	if (READ_ONCE(board->fault) != ACLHOST_FAULT_IMAGE && aclhost_fault_errno(board))
+		return aclhost_fault_errno(board);
+	if (!aclhost_can_program(&board->identity))
+		return -EOPNOTSUPP;
+	if (!request->length || request->length > ACLHOST_MAX_BITSTREAM_SIZE ||
+	    !IS_ALIGNED(request->length, sizeof(u32)) || has_pll != needs_pll)
+		return -EINVAL;
+	if (request->base_id != board->identity.base_id)
+		return -ENOEXEC;
+	return 0;
+}
+
+static int reconfigure(struct aclhost_board *board, struct aclhost_program *request,
+		       const __le32 *words)
+{
+	enum aclhost_program_result result;
+	enum aclhost_fault fault;
+
+	/* The region's interrupt line is noise while its logic is replaced. */
+	aclhost_irq_disarm(board);
+
+	result = board->type->family->program(board, words, request->length / sizeof(*words),
+					      &request->pll);
+	if (!aclhost_link_alive(board))
+		return aclhost_fault_errno(board);
+
+	request->result = result;
+	fault = result ? ACLHOST_FAULT_IMAGE : aclhost_check_base(board);
+	if (fault)
+		aclhost_fail(board, fault);
+	else
+		aclhost_forget_fault(board, ACLHOST_FAULT_IMAGE);
+	return aclhost_fault_errno(board);
+}
+
+/* Needs exclusive access. */
+int aclhost_program(struct aclhost_board *board, struct aclhost_program *request)
+{
+	__le32 *words;
+	int ret;
+
+	ret = check_request(board, request);
+	if (ret)
+		return ret;
+
+	/* Copy it all first: a killed caller can no longer fault its pages in. */
+	words = kvmalloc(request->length, GFP_KERNEL_ACCOUNT | __GFP_NOWARN);
+	if (!words)
+		return -ENOMEM;
+
+	if (copy_from_user(words, u64_to_user_ptr(request->data), request->length))
+		ret = -EFAULT;
+	else
+		ret = reconfigure(board, request, words);
+
+	kvfree(words);
+	return ret;
+}

@@ -1,0 +1,85 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * The board goes away and may come back: removal, reset, bus errors, suspend.
+ * Its memory and image may not survive any of them, so the holder loses it.
+ */
+#include <linux/pm.h>
+
+#include "board.h"
+
+/* On return no call is using the hardware, and no transfer is running. */
+void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault)
+{
+	aclhost_fail(board, fault);
+
+	down_write(&board->access);
+	/* Again, since a claim that got in between has found the board healthy. */
+	aclhost_fail(board, fault);
+	aclhost_quiesce(board);
+	WRITE_ONCE(board->offline, true);
+	up_write(&board->access);
+}
+
+static void bring_online(struct aclhost_board *board)
+{
+	down_write(&board->access);
+	WRITE_ONCE(board->offline, false);
+	if (!board->owner)
+		aclhost_examine(board);
+	up_write(&board->access);
+
+	wake_up_all(&board->claim_wait);
+}
+
+static pci_ers_result_t aclhost_error_detected(struct pci_dev *pdev, pci_channel_state_t state)
+{
+	aclhost_take_offline(pci_get_drvdata(pdev), ACLHOST_FAULT_BUS_ERROR);
+	return state == pci_channel_io_perm_failure ? PCI_ERS_RESULT_DISCONNECT :
+						      PCI_ERS_RESULT_NEED_RESET;
+}
+
+static pci_ers_result_t aclhost_slot_reset(struct pci_dev *pdev)
+{
+	struct aclhost_board *board = pci_get_drvdata(pdev);
+
+	if (!pci_device_is_present(pdev))
+		return PCI_ERS_RESULT_DISCONNECT;
+
+	pci_load_saved_state(pdev, board->config);
+	pci_restore_state(pdev);
+	return PCI_ERS_RESULT_RECOVERED;
+}
+
+static void aclhost_reset_prepare(struct pci_dev *pdev)
+{
+	aclhost_take_offline(pci_get_drvdata(pdev), ACLHOST_FAULT_RESET);
+}
+
+static void aclhost_reset_done(struct pci_dev *pdev)
+{
+	bring_online(pci_get_drvdata(pdev));
+}
+
+const struct pci_error_handlers aclhost_error_handlers = {
+	.error_detected = aclhost_error_detected,
+	.slot_reset = aclhost_slot_reset,
+	.resume = aclhost_reset_done,
+	.reset_prepare = aclhost_reset_prepare,
+	.reset_done = aclhost_reset_done,
+};
+
+static int __maybe_unused aclhost_suspend(struct device *dev)
+{
+	aclhost_take_offline(dev_get_drvdata(dev), ACLHOST_FAULT_SUSPEND);
+	return 0;
+}
+
+static int __maybe_unused aclhost_resume(struct device *dev)
+{
+	bring_online(dev_get_drvdata(dev));
+	return 0;
+}
+
+const struct dev_pm_ops aclhost_pm_ops = {
+	SET_SYSTEM_SLEEP_PM_OPS(aclhost_suspend, aclhost_resume)
+};

@@ -1,0 +1,381 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/*
+ * One DMA controller and its table.
+ *
+ * A transfer stages descriptors in a backlog. From there they are copied into
+ * the table and rung in batches, by whoever first sees that there is room:
+ * the interrupt handler, or the transfer's thread.
+ *
+ * ACL_DMA_MODE is set only while a transfer runs. The controller has no busy
+ * bit, so this is how a later instance of the driver learns of a stall.
+ */
+#include <linux/bitfield.h>
+#include <linux/delay.h>
+#include <linux/dma-mapping.h>
+#include <linux/io-64-nonatomic-lo-hi.h>
+#include <linux/log2.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
+#include <linux/slab.h>
+
+#include "board.h"
+
+#define BACKLOG_SIZE	4096
+#define SPIN_NS		(30 * NSEC_PER_USEC)
+#define TICK_MS		20
+#define STALL_MS	5000
+
+/* Two batches and the stragglers of a third fit in the table. */
+#define STREAM_BATCH	DIV_ROUND_UP(ACL_DMA_IDS, 3)
+
+/* The other controller fetches its descriptors behind our data, so keep that queue short. */
+#define DUPLEX_BATCH_SIZE	SZ_256K
+
+static u32 id_of(u32 count)
+{
+	return count % ACL_DMA_IDS;
+}
+
+static struct aclhost_descriptor *backlog_entry(const struct aclhost_ring *ring, u32 count)
+{
+	return &ring->backlog[count % BACKLOG_SIZE];
+}
+
+bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count)
+{
+	/* Pairs with reap(): the data is read only after the count that vouches for it. */
+	return (s32)(smp_load_acquire(&ring->done) - count) >= 0;
+}
+
+/* Whether the batch that ends here has had its interrupt. Earlier flags may still be missing. */
+static bool signalled(const struct aclhost_ring *ring, u32 end)
+{
+	return aclhost_ring_reached(ring, end) || READ_ONCE(ring->table->flags[id_of(end - 1)]);
+}
+
+/* Descriptors are unfinished, yet no interrupt is to come. */
+static bool straggling(const struct aclhost_ring *ring)
+{
+	u32 rung = READ_ONCE(ring->rung);
+
+	return !aclhost_ring_reached(ring, rung) && signalled(ring, rung);
+}
+
+/* Descriptors finish out of order, so only an unbroken run of flags counts. */
+static void reap(struct aclhost_ring *ring)
+{
+	u32 done = ring->done;
+
+	while (done != ring->rung && READ_ONCE(ring->table->flags[id_of(done)]))
+		done++;
+
+	dma_rmb();
+	/* Pairs with aclhost_ring_reached(). */
+	smp_store_release(&ring->done, done);
+}
+
+/* The table comes first: on Arria 10, writing the FIFO address latches it. */
+static void set_up_controller(struct aclhost_ring *ring)
+{
+	lo_hi_writeq(ring->table_bus, ring->regs + ACL_DMA_TABLE);
+	lo_hi_writeq(ring->to_board ? ACL_FIFO_TO_BOARD : ACL_FIFO_FROM_BOARD,
+		     ring->regs + ACL_DMA_FIFO);
+	writel(ACL_DMA_IDS - 1, ring->regs + ACL_DMA_LAST_ID);
+	if (ring->board->type->family->has_irq_gate)
+		writel(ACL_DMA_IRQ_ON, ring->regs + ACL_DMA_IRQ_GATE);
+}
+
+static void ring_batch(struct aclhost_ring *ring, u32 slot, u32 count)
+{
+	u32 first = id_of(ring->rung);
+
+	memset(&ring->table->flags[first], 0, count * sizeof(ring->table->flags[0]));
+	memcpy(&ring->table->slots[slot], backlog_entry(ring, ring->rung),
+	       count * sizeof(ring->table->slots[0]));
+	ring->rung_before = ring->rung;
+	WRITE_ONCE(ring->rung, ring->rung + count);
+
+	/* writel() is ordered after the stores to the table. */
+	writel(first + count - 1, ring->regs + ACL_DMA_DOORBELL);
+}
+
+/* How many descriptors the next batch takes. None crosses the last ID. */
+static u32 batch_length(const struct aclhost_ring *ring)
+{
+	u32 first = id_of(ring->rung);
+	u32 limit = min(ring->queued - ring->rung, ACL_DMA_IDS - first);
+	u32 size = ring->batch_size;
+	u32 count, bytes = 0;
+
+	if (!ring->fast)
+		return limit;
+
+	limit = min3(limit, STREAM_BATCH - first % STREAM_BATCH,
+		     ACL_DMA_IDS - (ring->rung - ring->done));
+	if (ring->to_board && READ_ONCE(ring->board->lanes[false].ring.active))
+		size = DUPLEX_BATCH_SIZE;
+
+	for (count = 0; count < limit && bytes < size; count++)
+		bytes += 4 * le32_get_bits(backlog_entry(ring, ring->rung + count)->control,
+					   ACL_DESCRIPTOR_WORDS);
+	return count;
+}
+
+/* The vendor's way: set up the idle controller anew for each batch. */
+static void ring_alone(struct aclhost_ring *ring)
+{
+	u32 first = id_of(ring->rung);
+
+	set_up_controller(ring);
+	ring_batch(ring, ring->board->type->family->fifo_rewinds ? 0 : first, batch_length(ring));
+
+	/* At ID 0 the families agree, and go on agreeing while the FIFO address is left alone. */
+	ring->streaming = ring->fast && !first;
+}
+
+/* Two doorbells at most are outstanding: behind the last ID, only one more is remembered. */
+static void feed(struct aclhost_ring *ring)
+{
+	u32 count;
+
+	if (!ring->streaming && ring->queued != ring->rung && ring->done == ring->rung)
+		ring_alone(ring);
+
+	while (ring->streaming && signalled(ring, ring->rung_before) &&
+	       (count = batch_length(ring)))
+		ring_batch(ring, id_of(ring->rung), count);
+}
+
+static void advance(struct aclhost_ring *ring)
+{
+	unsigned long flags;
+
+	spin_lock_irqsave(&ring->lock, flags);
+	reap(ring);
+	feed(ring);
+	spin_unlock_irqrestore(&ring->lock, flags);
+}
+
+static bool needs_thread(const struct aclhost_ring *ring)
+{
+	return aclhost_ring_reached(ring, READ_ONCE(ring->wake_at)) || straggling(ring);
+}
+
+void aclhost_ring_interrupt(struct aclhost_ring *ring)
+{
+	if (!READ_ONCE(ring->active))
+		return;
+
+	advance(ring);
+	if (wq_has_sleeper(&ring->wait) && needs_thread(ring))
+		wake_up(&ring->wait);
+}
+
+void aclhost_ring_begin(struct aclhost_ring *ring, u32 batch_size)
+{
+	spin_lock_irq(&ring->lock);
+	WRITE_ONCE(ring->active, true);
+	ring->batch_size = batch_size;
+	ring->fast = ring->board->fast_dma;
+	if (!ring->fast)
+		ring->streaming = false;
+	writel(ACL_DMA_FLAG_EACH, ring->regs + ACL_DMA_MODE);
+	spin_unlock_irq(&ring->lock);
+}
+
+bool aclhost_ring_has_room(const struct aclhost_ring *ring)
+{
+	return ring->staged - READ_ONCE(ring->done) <= BACKLOG_SIZE - ACLHOST_CHUNK_DESCRIPTORS;
+}
+
+/* The vendor's descriptors are powers of two that stay within 4 KiB of host memory. */
+static u32 descriptor_size(const struct aclhost_ring *ring, dma_addr_t bus, u32 length)
+{
+	if (ring->fast)
+		return min(length, ring->board->type->max_descriptor_size);
+	return rounddown_pow_of_two(min_t(u32, length, SZ_4K - bus % SZ_4K));
+}
+
+void aclhost_ring_stage(struct aclhost_ring *ring, dma_addr_t bus, u64 offset, u32 length)
+{
+	while (length) {
+		struct aclhost_descriptor *descriptor = backlog_entry(ring, ring->staged);
+		u32 size = descriptor_size(ring, bus, length);
+
+		descriptor->source = cpu_to_le64(ring->to_board ? bus : offset);
+		descriptor->destination = cpu_to_le64(ring->to_board ? offset : bus);
+		descriptor->control = le32_encode_bits(size / 4, ACL_DESCRIPTOR_WORDS) |
+				      le32_encode_bits(id_of(ring->staged), ACL_DESCRIPTOR_ID);
+		ring->staged++;
+		bus += size;
+		offset += size;
+		length -= size;
+	}
+}
+
+/* Hand over what is staged. Returns the count at which all of it is finished. */
+u32 aclhost_ring_submit(struct aclhost_ring *ring)
+{
+	spin_lock_irq(&ring->lock);
+	ring->queued = ring->staged;
+	reap(ring);
+	feed(ring);
+	spin_unlock_irq(&ring->lock);
+	return ring->staged;
+}
+
+/* Poll for a moment, which is quicker than sleeping and being woken. */
+static bool spin(struct aclhost_ring *ring, bool is_short)
+{
+	u64 deadline = local_clock() + SPIN_NS;
+
+	while (is_short || straggling(ring)) {
+		if (READ_ONCE(ring->table->flags[id_of(READ_ONCE(ring->done))]))
+			advance(ring);
+		if (aclhost_ring_reached(ring, ring->wake_at))
+			return true;
+		if (need_resched() || local_clock() > deadline)
+			break;
+		cpu_relax();
+	}
+	return false;
+}
+
+static void sleep(struct aclhost_ring *ring, bool draining)
+{
+	struct aclhost_board *board = ring->board;
+	unsigned long seen = READ_ONCE(board->interrupts);
+	u32 rung = READ_ONCE(ring->rung);
+
+	if (draining || straggling(ring) || READ_ONCE(board->polling)) {
+		usleep_range(50, 100);
+		return;
+	}
+
+	if (!wait_event_killable_timeout(ring->wait, needs_thread(ring) || READ_ONCE(board->fault),
+					 msecs_to_jiffies(TICK_MS)) &&
+	    !aclhost_ring_reached(ring, rung) && signalled(ring, rung))
+		aclhost_irq_expected(board, seen);
+}
+
+/* Returns -ETIMEDOUT if the controller will not get there. Draining ignores all else. */
+static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool draining)
+{
+	struct aclhost_board *board = ring->board;
+	unsigned long progress_time = jiffies;
+	u32 progress = READ_ONCE(ring->done);
+
+	WRITE_ONCE(ring->wake_at, count);
+	while (!spin(ring, is_short)) {
+		/* Taken before the flags, so that being scheduled out never looks like a stall. */
+		unsigned long now = jiffies;
+
+		advance(ring);
+		if (aclhost_ring_reached(ring, count))
+			break;
+		if (!draining && fatal_signal_pending(current))
+			return -EINTR;
+		if (!draining && READ_ONCE(board->fault))
+			return aclhost_fault_errno(board);
+
+		if (READ_ONCE(ring->done) != progress) {
+			progress = READ_ONCE(ring->done);
+			progress_time = now;
+		} else if (time_after(now, progress_time + msecs_to_jiffies(STALL_MS)) ||
+			   (time_after_eq(now, progress_time + msecs_to_jiffies(TICK_MS)) &&
+			    (READ_ONCE(board->dma_halted) || !aclhost_link_alive(board)))) {
+			return -ETIMEDOUT;
+		}
+
+		sleep(ring, draining);
+		is_short = false;
+	}
+	return 0;
+}
+
+/* DMA cannot be aborted. All we can do is to stop the board from reaching the host. */
+static void halt(struct aclhost_board *board)
+{
+	WRITE_ONCE(board->dma_halted, true);
+	pci_clear_master(board->pdev);
+	aclhost_fail(board, ACLHOST_FAULT_DMA_STALL);
+}
+
+int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short)
+{
+	int ret = wait_for(ring, count, is_short, false);
+
+	if (ret != -ETIMEDOUT)
+		return ret;
+	halt(ring->board);
+	return aclhost_fault_errno(ring->board);
+}
+
+/*
+ * Drop what has not been rung and wait for the rest. On failure the board may
+ * still hold descriptors, and the ring stays active until aclhost_ring_sync().
+ */
+int aclhost_ring_end(struct aclhost_ring *ring)
+{
+	spin_lock_irq(&ring->lock);
+	ring->staged = ring->rung;
+	ring->queued = ring->rung;
+	spin_unlock_irq(&ring->lock);
+
+	if (!aclhost_ring_reached(ring, ring->rung) && wait_for(ring, ring->rung, false, true)) {
+		halt(ring->board);
+		return aclhost_fault_errno(ring->board);
+	}
+
+	writel(0, ring->regs + ACL_DMA_MODE);
+	WRITE_ONCE(ring->active, false);
+	return 0;
+}
+
+/* Carry on from where the controller stands. Returns false if it may hold descriptors. */
+bool aclhost_ring_sync(struct aclhost_ring *ring)
+{
+	u32 doorbell = readl(ring->regs + ACL_DMA_DOORBELL);
+	u32 next = doorbell == ACL_DMA_NEVER_RUNG ? 0 : id_of(doorbell + 1);
+
+	if (readl(ring->regs + ACL_DMA_MODE) & ACL_DMA_FLAG_EACH)
+		return false;
+	/* What we abandoned is gone only if the controller was reset, or never heard of it. */
+	if (ring->active && doorbell != ACL_DMA_NEVER_RUNG && next != id_of(ring->done))
+		return false;
+
+	spin_lock_irq(&ring->lock);
+	ring->done = next;
+	ring->rung_before = next;
+	ring->rung = next;
+	ring->queued = next;
+	ring->staged = next;
+	ring->streaming = false;
+	WRITE_ONCE(ring->active, false);
+	spin_unlock_irq(&ring->lock);
+	return true;
+}
+
+int aclhost_ring_init(struct aclhost_ring *ring, struct aclhost_board *board, bool to_board)
+{
+	struct device *dev = &board->pdev->dev;
+
+	ring->board = board;
+	ring->to_board = to_board;
+	ring->regs = board->dma_regs + (to_board ? ACL_DMA_TO_BOARD : ACL_DMA_FROM_BOARD);
+	spin_lock_init(&ring->lock);
+	init_waitqueue_head(&ring->wait);
+
+	ring->backlog = kvzalloc_node(BACKLOG_SIZE * sizeof(*ring->backlog), GFP_KERNEL,
+				      dev_to_node(dev));
+	ring->table = dma_alloc_coherent(dev, sizeof(*ring->table), &ring->table_bus, GFP_KERNEL);
+	return ring->backlog && ring->table ? 0 : -ENOMEM;
+}
+
+void aclhost_ring_destroy(struct aclhost_ring *ring, bool keep_table)
+{
+	if (ring->table && !keep_table)
+		dma_free_coherent(&ring->board->pdev->dev, sizeof(*ring->table), ring->table,
+				  ring->table_bus);
+	kvfree(ring->backlog);
+}

@@ -1,0 +1,147 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The Stratix 10 family, where the host also freezes the region and sets the kernel's PLL. */
+#include <linux/bitfield.h>
+#include <linux/delay.h>
+#include <linux/iopoll.h>
+
+#include "board.h"
+
+#define POLL_US		100
+#define TIMEOUT_US	(5 * USEC_PER_SEC)
+#define BURST_PAUSE_US	1000
+#define PLL_SETTLE_MS	100
+
+/* The fields of a counter in struct aclhost_pll */
+#define LOW(counter)	FIELD_GET(GENMASK(7, 0), counter)
+#define HIGH(counter)	FIELD_GET(GENMASK(15, 8), counter)
+#define BYPASS(counter)	FIELD_GET(BIT(16), counter)
+#define DUTY(counter)	(FIELD_GET(BIT(17), counter) << 7)
+
+#define PLL_CALIBRATE		0x149
+#define PLL_CALIBRATE_REQUEST	0x40
+#define PLL_CALIBRATE_START	0x14a
+
+static void set_pll(struct aclhost_board *board, const struct aclhost_pll *pll)
+{
+	void __iomem *bytes = board->regs + ACL_S10_PLL_BYTES;
+	const struct {
+		u16 offset;
+		u8 value;
+	} writes[] = {
+		{ 0x104, HIGH(pll->m) },
+		{ 0x107, LOW(pll->m) },
+		{ 0x105, BYPASS(pll->m) },
+		{ 0x106, DUTY(pll->m) },
+		{ 0x100, HIGH(pll->n) },
+		{ 0x102, LOW(pll->n) },
+		{ 0x101, DUTY(pll->n) | (pll->cp & 7) << 4 | BYPASS(pll->n) },
+		{ 0x11b, HIGH(pll->c0) },
+		{ 0x11e, LOW(pll->c0) },
+		{ 0x11c, BYPASS(pll->c0) },
+		{ 0x11d, DUTY(pll->c0) },
+		{ 0x11f, HIGH(pll->c1) },
+		{ 0x122, LOW(pll->c1) },
+		{ 0x120, BYPASS(pll->c1) },
+		{ 0x121, DUTY(pll->c1) },
+		{ 0x10d, (pll->cp >> 3 & 7) << 5 },
+		{ 0x10a, (pll->lf >> 6) << 3 | (pll->rc & 3) << 1 },
+	};
+	size_t i;
+
+	for (i = 0; i < ARRAY_SIZE(writes); i++)
+		writeb(writes[i].value, bytes + writes[i].offset);
+
+	writeb(readb(bytes + PLL_CALIBRATE) | PLL_CALIBRATE_REQUEST, bytes + PLL_CALIBRATE);
+	writeb(3, bytes + PLL_CALIBRATE_START);
+	/* No lock bit is known here. */
+	msleep(PLL_SETTLE_MS);
+}
+
+static bool stratix10_region_ready(struct aclhost_board *board)
+{
+	return !(aclhost_read(board, ACL_REGION_STATUS) & ACL_REGION_FROZEN);
+}
+
+/* Waits as long as the vendor does, and then for the answer. */
+static int request_region(struct aclhost_board *board, u32 request, u32 answer)
+{
+	u32 status;
+
+	aclhost_write(board, ACL_REGION_CONTROL, request);
+	usleep_range(1000, 2000);
+	return readl_poll_timeout(board->regs + ACL_REGION_STATUS, status, status & answer,
+				  POLL_US, TIMEOUT_US);
+}
+
+static int reset_and_unfreeze(struct aclhost_board *board)
+{
+	int ret;
+
+	aclhost_write(board, ACL_REGION_CONTROL, ACL_REGION_RESET);
+	usleep_range(10000, 11000);
+	ret = request_region(board, ACL_REGION_UNFREEZE, ACL_REGION_RUNNING);
+	aclhost_write(board, ACL_REGION_CONTROL, 0);
+	return ret;
+}
+
+static u32 pr_state(u32 csr)
+{
+	return FIELD_GET(ACL_S10_PR_STATE, csr);
+}
+
+static enum aclhost_program_result load_region(struct aclhost_board *board, const __le32 *words,
+					       size_t count)
+{
+	void __iomem *reg = board->regs + ACL_PR_CSR;
+	u32 csr;
+
+	writel(ACL_PR_START, reg);
+	if (readl_poll_timeout(reg, csr, pr_state(csr) == ACL_S10_PR_RUNNING, POLL_US, TIMEOUT_US))
+		return ACLHOST_PROGRAM_NO_START;
+
+	if (!aclhost_send_bitstream(board, words, count, BURST_PAUSE_US) ||
+	    readl_poll_timeout(reg, csr, pr_state(csr) != ACL_S10_PR_RUNNING &&
+			       pr_state(csr) != ACL_S10_PR_BUSY, POLL_US, TIMEOUT_US))
+		return ACLHOST_PROGRAM_NO_END;
+
+	switch (pr_state(csr)) {
+	case ACL_S10_PR_SUCCESS:
+		return ACLHOST_PROGRAM_OK;
+	case ACL_S10_PR_INCOMPATIBLE:
+		return ACLHOST_PROGRAM_INCOMPATIBLE;
+	default:
+		return ACLHOST_PROGRAM_ERROR;
+	}
+}
+
+/* A failure leaves the region frozen: half-written logic must not reach the bus. */
+static enum aclhost_program_result stratix10_program(struct aclhost_board *board,
+						     const __le32 *words, size_t count,
+						     const struct aclhost_pll *pll)
+{
+	enum aclhost_program_result result;
+
+	if (stratix10_region_ready(board) &&
+	    request_region(board, ACL_REGION_FREEZE, ACL_REGION_FROZEN))
+		return ACLHOST_PROGRAM_NO_FREEZE;
+
+	result = load_region(board, words, count);
+	if (result)
+		return result;
+
+	set_pll(board, pll);
+	return reset_and_unfreeze(board) ? ACLHOST_PROGRAM_NO_FREEZE : ACLHOST_PROGRAM_OK;
+}
+
+static int stratix10_millicelsius(u32 raw)
+{
+	return (s64)(s32)raw * 1000 >> 8;
+}
+
+const struct aclhost_family aclhost_stratix10 = {
+	.caps = ACLHOST_CAP_PROGRAM_PLL,
+	.window_base = ACL_S10_WINDOW_BASE,
+	.millicelsius = stratix10_millicelsius,
+	.region_ready = stratix10_region_ready,
+	.program = stratix10_program,
+};

@@ -1,0 +1,84 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* The attributes under /sys/class/aclhost; docs/driver.md describes them. */
+#include <linux/string.h>
+#include <linux/sysfs.h>
+
+#include "board.h"
+
+static const char *const dma_modes[] = { [false] = "safe", [true] = "fast" };
+
+static ssize_t dma_mode_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", dma_modes[READ_ONCE(to_aclhost_board(dev)->fast_dma)]);
+}
+
+static ssize_t dma_mode_store(struct device *dev, struct device_attribute *attr, const char *buf,
+			      size_t count)
+{
+	struct aclhost_board *board = to_aclhost_board(dev);
+	int mode = sysfs_match_string(dma_modes, buf);
+
+	if (mode < 0)
+		return mode;
+	if (down_write_killable(&board->access))
+		return -EINTR;
+
+	WRITE_ONCE(board->fast_dma, mode);
+	up_write(&board->access);
+	return count;
+}
+static DEVICE_ATTR_RW(dma_mode);
+
+static ssize_t fault_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%s\n", aclhost_fault_name(READ_ONCE(to_aclhost_board(dev)->fault)));
+}
+static DEVICE_ATTR_RO(fault);
+
+static struct attribute *board_attrs[] = {
+	&dev_attr_dma_mode.attr,
+	&dev_attr_fault.attr,
+	NULL
+};
+
+#define STATISTIC(name, expression)							\
+static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf)	\
+{											\
+	struct aclhost_board *board = to_aclhost_board(dev);				\
+											\
+	return sysfs_emit(buf, "%llu\n", (unsigned long long)(expression));		\
+}											\
+static DEVICE_ATTR_RO(name)
+
+STATISTIC(bytes_read, READ_ONCE(board->lanes[false].bytes_moved));
+STATISTIC(bytes_written, READ_ONCE(board->lanes[true].bytes_moved));
+STATISTIC(interrupts, READ_ONCE(board->interrupts));
+STATISTIC(kernel_interrupts, READ_ONCE(board->kernel_interrupts));
+STATISTIC(lost_interrupts, atomic_long_read(&board->lost_interrupts));
+STATISTIC(pinned_bytes,
+	  READ_ONCE(board->lanes[false].pinned) + READ_ONCE(board->lanes[true].pinned));
+
+static struct attribute *statistics_attrs[] = {
+	&dev_attr_bytes_read.attr,
+	&dev_attr_bytes_written.attr,
+	&dev_attr_interrupts.attr,
+	&dev_attr_kernel_interrupts.attr,
+	&dev_attr_lost_interrupts.attr,
+	&dev_attr_pinned_bytes.attr,
+	NULL
+};
+
+static const struct attribute_group board_group = {
+	.attrs = board_attrs,
+};
+
+static const struct attribute_group statistics_group = {
+	.name = "statistics",
+	.attrs = statistics_attrs,
+};
+
+const struct attribute_group *aclhost_groups[] = {
+	&board_group,
+	&statistics_group,
+	NULL
+};

@@ -1,0 +1,268 @@
+// SPDX-License-Identifier: GPL-2.0-only
+/* A transfer as a pipeline: while the board moves some chunks, we prepare and retire others. */
+#include <linux/dma-mapping.h>
+#include <linux/sched/signal.h>
+#include <linux/uaccess.h>
+
+#include "board.h"
+
+/* Below this, copying costs less than pinning and mapping. */
+#define ZERO_COPY_MIN		SZ_32K
+#define FIRST_CHUNK_SIZE	SZ_32K
+#define MAX_IN_FLIGHT		SZ_8M
+#define SHORT_WAIT_SIZE		SZ_64K
+
+/* What is left of a transfer. */
+struct cursor {
+	void __user *data;
+	u64 offset;
+	u64 left;
+	u32 chunk_size;
+	bool zero_copy;
+};
+
+static bool can_start_chunk(struct aclhost_lane *lane, const struct cursor *cursor)
+{
+	return cursor->left && lane->started - lane->retired < ACLHOST_CHUNKS &&
+	       lane->in_flight + cursor->chunk_size <= MAX_IN_FLIGHT &&
+	       aclhost_ring_has_room(&lane->ring);
+}
+
+static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
+		       const struct cursor *cursor)
+{
+	u32 length = min_t(u64, cursor->left, cursor->chunk_size);
+	u32 skip = cursor->offset % ACL_DMA_ALIGN;
+
+	chunk->data = cursor->data;
+	chunk->offset = cursor->offset;
+
+	if (cursor->zero_copy && skip) {
+		length = min(length, ACL_DMA_ALIGN - skip);
+	} else if (cursor->zero_copy && length >= ACL_DMA_ALIGN) {
+		chunk->length = round_down(length, ACL_DMA_ALIGN);
+		if (!aclhost_chunk_pin(lane, chunk))
+			return 0;
+		/* Memory that cannot be pinned or mapped may still be copied. */
+	}
+
+	chunk->length = length;
+	return aclhost_chunk_bounce(lane, chunk);
+}
+
+static int start_chunk(struct aclhost_lane *lane, struct cursor *cursor)
+{
+	struct aclhost_chunk *chunk = aclhost_lane_chunk(lane, lane->started);
+	int ret;
+
+	ret = stage_chunk(lane, chunk, cursor);
+	if (ret)
+		return ret;
+	chunk->end = aclhost_ring_submit(&lane->ring);
+	lane->started++;
+	lane->in_flight += chunk->length;
+
+	cursor->data += chunk->length;
+	cursor->offset += chunk->length;
+	cursor->left -= chunk->length;
+	/* Small chunks get the link going; large ones cost less per byte. */
+	cursor->chunk_size = min_t(u32, 2 * cursor->chunk_size, ACLHOST_CHUNK_SIZE);
+	return 0;
+}
+
+static int retire_chunk(struct aclhost_lane *lane, bool moved)
+{
+	struct aclhost_chunk *chunk = aclhost_lane_chunk(lane, lane->retired++);
+
+	lane->in_flight -= chunk->length;
+	return aclhost_chunk_finish(lane, chunk, moved);
+}
+
+static void discard_chunks(struct aclhost_lane *lane)
+{
+	while (lane->retired != lane->started)
+		retire_chunk(lane, false);
+}
+
+/* With more to come, sleep until a good share of the pipeline can be refilled at once. */
+static int wait_for_chunks(struct aclhost_lane *lane, const struct cursor *cursor)
+{
+	unsigned int ahead = cursor->left ? (lane->started - lane->retired) / 4 : 0;
+
+	return aclhost_ring_wait(&lane->ring, aclhost_lane_chunk(lane, lane->retired + ahead)->end,
+				 lane->in_flight <= SHORT_WAIT_SIZE);
+}
+
+static int run_pipeline(struct aclhost_lane *lane, struct cursor *cursor)
+{
+	struct aclhost_ring *ring = &lane->ring;
+	int ret = 0;
+
+	while (!ret && (cursor->left || lane->retired != lane->started)) {
+		if (can_start_chunk(lane, cursor))
+			ret = start_chunk(lane, cursor);
+		else if (aclhost_ring_reached(ring, aclhost_lane_chunk(lane, lane->retired)->end))
+			ret = retire_chunk(lane, true);
+		else
+			ret = wait_for_chunks(lane, cursor);
+
+		if (fatal_signal_pending(current))
+			return -EINTR;
+		ret = ret ?: aclhost_fault_errno(ring->board);
+		cond_resched();
+	}
+	return ret;
+}
+
+static int run_dma(struct aclhost_lane *lane, struct cursor *cursor)
+{
+	size_t depth = cursor->zero_copy ? MAX_IN_FLIGHT : ACLHOST_CHUNKS * ACLHOST_BOUNCE_SIZE;
+	int ret, stalled;
+
+	/* Starting over keeps small transfers in one warm bounce buffer. */
+	lane->started = 0;
+	lane->retired = 0;
+
+	aclhost_ring_begin(&lane->ring, depth / 4);
+	ret = run_pipeline(lane, cursor);
+	stalled = aclhost_ring_end(&lane->ring);
+	if (stalled)
+		return stalled;	/* the chunks stay pinned for aclhost_dma_recover() */
+
+	discard_chunks(lane);
+	return ret;
+}
+
+/* DMA writes whole blocks only, and reading them first would race with a running kernel. */
+static int write_edges(struct aclhost_board *board, struct cursor *cursor)
+{
+	u32 head = min_t(u64, cursor->left, -cursor->offset % ACL_DMA_ALIGN);
+	u32 tail = (cursor->left - head) % ACL_DMA_ALIGN;
+	int ret;
+
+	ret = aclhost_window_write(board, cursor->offset, cursor->data, head);
+	if (ret)
+		return ret;
+
+	cursor->data += head;
+	cursor->offset += head;
+	cursor->left -= head + tail;
+	return aclhost_window_write(board, cursor->offset + cursor->left,
+				    cursor->data + cursor->left, tail);
+}
+
+static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *lane,
+			    struct cursor *cursor)
+{
+	u64 length = cursor->left;
+	int ret;
+
+	if (mutex_lock_killable(&lane->lock))
+		return -EINTR;
+
+	/* The transfer that we waited for may have stalled. */
+	ret = aclhost_fault_errno(board);
+	if (!ret && lane->ring.to_board)
+		ret = write_edges(board, cursor);
+	if (!ret && cursor->left)
+		ret = run_dma(lane, cursor);
+	if (!ret)
+		WRITE_ONCE(lane->bytes_moved, lane->bytes_moved + length);
+
+	mutex_unlock(&lane->lock);
+	return ret;
+}
+
+int aclhost_transfer(struct aclhost_board *board, bool to_board, void __user *data, u64 offset,
+		     u64 length)
+{
+	u64 memory_size = board->type->memory_size;
+	struct cursor cursor = {
+		.data = data,
+		.offset = offset,
+		.left = length,
+		.chunk_size = FIRST_CHUNK_SIZE,
+		.zero_copy = length >= ZERO_COPY_MIN &&
+			     IS_ALIGNED((unsigned long)data - offset, ACL_DMA_ALIGN),
+	};
+	int ret;
+
+	/* Beyond memory lie the descriptor FIFOs, which would run the user's data. */
+	if (offset > memory_size || length > memory_size - offset)
+		return -ERANGE;
+	if (length > SIZE_MAX || !access_ok(data, length))
+		return -EFAULT;
+
+	if (board->fast_dma)
+		return transfer_on_lane(board, &board->lanes[to_board], &cursor);
+
+	if (mutex_lock_killable(&board->one_direction))
+		return -EINTR;
+	ret = transfer_on_lane(board, &board->lanes[to_board], &cursor);
+	mutex_unlock(&board->one_direction);
+	return ret;
+}
+
+/* Returns whether both controllers are idle, and then frees what a stall left behind. */
+bool aclhost_dma_recover(struct aclhost_board *board)
+{
+	if (!aclhost_ring_sync(&board->lanes[false].ring) ||
+	    !aclhost_ring_sync(&board->lanes[true].ring))
+		return false;
+
+	discard_chunks(&board->lanes[false]);
+	discard_chunks(&board->lanes[true]);
+	WRITE_ONCE(board->dma_halted, false);
+	return true;
+}
+
+static int init_lane(struct aclhost_board *board, bool to_board)
+{
+	struct aclhost_lane *lane = &board->lanes[to_board];
+
+	mutex_init(&lane->lock);
+	return aclhost_ring_init(&lane->ring, board, to_board) ?: aclhost_chunks_alloc(lane);
+}
+
+/*
+ * A board that left the bus comes back with bus mastering off, and is given it
+ * only once its controllers are idle. One that is still there keeps all that a
+ * stalled transfer could reach: a leak beats a late write.
+ */
+static void destroy_lane(struct aclhost_board *board, struct aclhost_lane *lane)
+{
+	bool keep = lane->ring.active && board->pdev->error_state != pci_channel_io_perm_failure;
+
+	if (keep)
+		pci_warn(board->pdev, "the memory of a stalled transfer stays pinned until reboot\n");
+	else
+		discard_chunks(lane);
+
+	aclhost_chunks_free(lane, keep);
+	aclhost_ring_destroy(&lane->ring, keep);
+}
+
+int aclhost_dma_init(struct aclhost_board *board)
+{
+	struct device *dev = &board->pdev->dev;
+	int ret;
+
+	ret = dma_set_mask_and_coherent(dev, DMA_BIT_MASK(64));
+	if (ret)
+		return ret;
+	dma_set_max_seg_size(dev, min_t(size_t, dma_max_mapping_size(dev), ACLHOST_CHUNK_SIZE));
+
+	ret = init_lane(board, false) ?: init_lane(board, true);
+	if (ret)
+		aclhost_dma_destroy(board);
+	return ret;
+}
+
+/* An open file may outlive this, and its release looks at the lanes. */
+void aclhost_dma_destroy(struct aclhost_board *board)
+{
+	down_write(&board->access);
+	destroy_lane(board, &board->lanes[false]);
+	destroy_lane(board, &board->lanes[true]);
+	up_write(&board->access);
+}
