@@ -18,7 +18,7 @@ lint-driver: build/deps/kselftest/stamp build/deps/linux-6.1/stamp
 		$(if $(CI),,|| true)
 	@mkdir -p build/lint
 	$(MAKE) -s module KDIR=$(CURDIR)/build/deps/linux-6.1/headers MODULE_DIR=build/lint/module \
-		W=1 C=2 $(if $(CI),KCFLAGS=-Werror) >build/lint/driver.log 2>&1 || \
+		W=1 C=2 >build/lint/driver.log 2>&1 || \
 		{ cat build/lint/driver.log; false; }
 	! grep -E '(warning|error):' build/lint/driver.log $(if $(CI),,|| true)
 
