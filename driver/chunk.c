@@ -37,8 +37,8 @@ static void unpin(struct aclhost_chunk *chunk, bool dirty)
 }
 
 /* Add pinned pages to the chunk's segments, merging neighbours up to @max_segment bytes. */
-static void add_pages(struct aclhost_chunk *chunk, struct page **pages, u32 offset, u32 length,
-		      size_t max_segment)
+static void append_pages(struct aclhost_chunk *chunk, struct page **pages, u32 offset, u32 length,
+			 size_t max_segment)
 {
 	struct scatterlist *sg = chunk->segments ? &chunk->sg[chunk->segments - 1] : NULL;
 	struct page *next = sg ? sg_page(sg) + pages_spanned(sg->offset, sg->length) : NULL;
@@ -78,7 +78,7 @@ static u32 pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 			break;
 
 		length = min_t(u32, chunk->length - done, count * PAGE_SIZE - offset);
-		add_pages(chunk, pages, offset, length, max_segment);
+		append_pages(chunk, pages, offset, length, max_segment);
 		done += length;
 		cond_resched();
 	}
