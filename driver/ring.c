@@ -294,7 +294,7 @@ static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool dr
 }
 
 /* DMA cannot be aborted. All we can do is to stop the board from reaching the host. */
-static void halt(struct aclhost_board *board)
+static void halt_dma(struct aclhost_board *board)
 {
 	WRITE_ONCE(board->dma_halted, true);
 	pci_clear_master(board->pdev);
@@ -307,7 +307,7 @@ int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short)
 
 	if (ret != -ETIMEDOUT)
 		return ret;
-	halt(ring->board);
+	halt_dma(ring->board);
 	return aclhost_fault_errno(ring->board);
 }
 
@@ -323,7 +323,7 @@ int aclhost_ring_end(struct aclhost_ring *ring)
 	spin_unlock_irq(&ring->lock);
 
 	if (!aclhost_ring_reached(ring, ring->rung) && wait_for(ring, ring->rung, false, true)) {
-		halt(ring->board);
+		halt_dma(ring->board);
 		return aclhost_fault_errno(ring->board);
 	}
 

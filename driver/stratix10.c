@@ -63,7 +63,7 @@ static bool stratix10_region_ready(struct aclhost_board *board)
 }
 
 /* Waits as long as the vendor does, and then for the answer. */
-static int request_region(struct aclhost_board *board, u32 request, u32 answer)
+static int command_region(struct aclhost_board *board, u32 request, u32 answer)
 {
 	u32 status;
 
@@ -79,7 +79,7 @@ static int reset_and_unfreeze(struct aclhost_board *board)
 
 	aclhost_write(board, ACL_REGION_CONTROL, ACL_REGION_RESET);
 	usleep_range(10000, 11000);
-	ret = request_region(board, ACL_REGION_UNFREEZE, ACL_REGION_RUNNING);
+	ret = command_region(board, ACL_REGION_UNFREEZE, ACL_REGION_RUNNING);
 	aclhost_write(board, ACL_REGION_CONTROL, 0);
 	return ret;
 }
@@ -122,7 +122,7 @@ static enum aclhost_program_result stratix10_program(struct aclhost_board *board
 	enum aclhost_program_result result;
 
 	if (stratix10_region_ready(board) &&
-	    request_region(board, ACL_REGION_FREEZE, ACL_REGION_FROZEN))
+	    command_region(board, ACL_REGION_FREEZE, ACL_REGION_FROZEN))
 		return ACLHOST_PROGRAM_NO_FREEZE;
 
 	result = load_region(board, words, count);
