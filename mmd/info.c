@@ -19,6 +19,11 @@ struct reply {
 	struct error *error;
 };
 
+static struct reply reply_to(void *value, size_t size, size_t *size_ret, struct error *error)
+{
+	return (struct reply){ value, size, size_ret, error };
+}
+
 static int reply_bytes(const struct reply *reply, const void *answer, size_t size)
 {
 	if (reply->size_ret)
@@ -93,7 +98,7 @@ int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *val
 			      size_t *size_ret)
 {
 	struct error error;
-	const struct reply reply = { value, size, size_ret, &error };
+	const struct reply reply = reply_to(value, size, size_ret, &error);
 
 	return finish(&reply, reply_offline(&reply, id));
 }
@@ -159,7 +164,7 @@ static int reply_board(const struct reply *reply, const struct board *board, aoc
 int aocl_mmd_get_info(int handle, aocl_mmd_info_t id, size_t size, void *value, size_t *size_ret)
 {
 	struct error error;
-	const struct reply reply = { value, size, size_ret, &error };
+	const struct reply reply = reply_to(value, size, size_ret, &error);
 	struct session *session = session_get(handle, &error);
 	int ret = -EBADF;
 

@@ -5,7 +5,9 @@
 
 #include <stddef.h>
 
+#ifndef ARRAY_SIZE
 #define ARRAY_SIZE(array) (sizeof(array) / sizeof((array)[0]))
+#endif
 
 /* A function that takes one returns a negative errno when it has filled it in. */
 struct error {

@@ -1,0 +1,23 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+. tests/tap.sh
+
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# succeeds NAME REGEX ARGUMENT...: the tool exits with 0, and its output matches.
+succeeds() {
+	local output
+
+	output=$(build/bin/aclhost "${@:3}" 2>&1)
+	tap_match "$1" "^status 0: .*$2" "status $?: $output"
+}
+
+# fails STATUS NAME REGEX ARGUMENT...: the tool prints one matching line, on stderr.
+fails() {
+	local output status=0
+
+	output=$(build/bin/aclhost "${@:4}" 2>&1 >"$scratch/stdout") || status=$?
+	[[ $output != *$'\n'* && ! -s $scratch/stdout ]] || status+=' and stray output'
+	tap_match "$2" "^status $1: aclhost: .*$3" "status $status: $output"
+}
