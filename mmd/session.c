@@ -21,12 +21,12 @@
 #define MAX_GENERATION (INT_MAX / MAX_BOARDS)
 
 struct slot {
-	struct board_id id;
 	pthread_mutex_t lock;
-	bool taken;		 /* from the start of open to the end of close */
 	struct session *session; /* set while its handle is valid */
-	int generation;
+	struct board_id id;
 	struct aclhost_holder long_holder;
+	int generation;
+	bool taken; /* from the start of open to the end of close */
 };
 
 _Thread_local struct thread_state this_thread;

@@ -150,6 +150,8 @@ static size_t find_card(const struct inventory *inventory, const char *given, st
 {
 	size_t matches = 0;
 
+	if (!inventory->cards)
+		return 0;
 	for (size_t i = 0; i < inventory->count; i++) {
 		if (card_matches(&inventory->cards[i], given)) {
 			*found = &inventory->cards[i];
