@@ -22,3 +22,16 @@ build/tests/modelctl: $(call objects,tests/model/modelctl.c tests/model/control.
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
 
 TEST_PROGRAMS += build/tests/modelctl
+
+MODEL_TESTS := build/tests/model-dma build/tests/model-registers
+MODEL_TEST_OBJECTS := $(call objects,tests/model/selftest/dma.c tests/model/selftest/registers.c)
+
+$(MODEL_TEST_OBJECTS): build/deps/kselftest/stamp
+$(MODEL_TEST_OBJECTS): private ALL_CPPFLAGS += $(KSELFTEST_CFLAGS)
+
+$(MODEL_TESTS): build/tests/model-%: $(call objects,tests/model/selftest/%.c \
+		tests/model/selftest/rig.c) $(MODEL_CORE)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
+
+TEST_PROGRAMS += $(MODEL_TESTS)

@@ -1,0 +1,242 @@
+// SPDX-License-Identifier: MIT
+/* The model's DMA engine: it serves a right driver, catches wrong ones and keeps its times. */
+#include "tests/model/selftest/fixture.h"
+
+#define MS 1000000
+#define BACK (HOST_SIZE / 2)
+
+static const struct batch page = { TO_BOARD, 1, 4096, HOST_DATA, 0 };
+
+TEST_F(board, reference_driver_goes_round_the_ring)
+{
+	uint64_t top = R->profile->memory_size - 0x20000;
+
+	for (uint32_t i = 0; i < 20; i++) {
+		struct batch out = { TO_BOARD, 32, 4096, HOST_DATA + 64 * i, top };
+		struct batch back = { FROM_BOARD, 32, 4096, BACK, top };
+
+		ASSERT_TRUE(ref_transfer(R, &out));
+		ASSERT_TRUE(ref_transfer(R, &back));
+		ASSERT_EQ(0, memcmp(R->host + out.host, R->host + BACK, 0x20000));
+	}
+	EXPECT_EQ(40, rig_knob(R, "msis"));
+	EXPECT_EQ(1280, rig_knob(R, "descriptors"));
+	EXPECT_EQ(20 * 0x20000, rig_knob(R, "d2h_bytes"));
+	EXPECT_EQ(0, rig_knob(R, "busy_doorbells"));
+}
+
+TEST_F(board, catches_the_other_familys_slot_rule)
+{
+	R->slot_is_id = !R->slot_is_id;
+	ASSERT_TRUE(ref_transfer(R, &page));
+	EXPECT_FALSE(ref_transfer(R, &page));
+	EXPECT_VIOLATION("wrong_slot");
+}
+
+TEST_F(board, slot_is_id_while_fifo_lo_is_left_alone)
+{
+	for (uint32_t i = 0; i < 300; i++) {
+		ref_fill(R, &page, i % 128, i % 128);
+		wr(R, 0, R_DOORBELL, i % 128);
+		ASSERT_TRUE(rig_wait_for_msi(R));
+	}
+}
+
+/* Counts the batches in which a driver that reuses its buffer at the MSI loses data. */
+static int spoiled_batches(struct rig *r)
+{
+	const struct batch out = { TO_BOARD, 16, 4096, HOST_DATA, 0 };
+	const struct batch back = { FROM_BOARD, 16, 4096, BACK, 0 };
+	int spoiled = 0;
+
+	for (int i = 0; i < 16; i++) {
+		memset(r->host + HOST_DATA, 1, 0x10000);
+		ref_start(r, &out);
+		rig_wait_for_msi(r);
+		memset(r->host + HOST_DATA, 2, 0x10000);
+		ref_transfer(r, &back);
+		spoiled += memchr(r->host + BACK, 2, 0x10000) != NULL;
+	}
+	return spoiled;
+}
+
+TEST_F(board, catches_trust_in_the_last_flag)
+{
+	EXPECT_GT(spoiled_batches(R), 2);
+	SET("reorder", 1);
+	EXPECT_EQ(0, spoiled_batches(R));
+}
+
+TEST_F(board, mode_0_flags_only_the_rung_descriptor)
+{
+	ref_fill(R, &(struct batch){ TO_BOARD, 2, 64, HOST_DATA, 0 }, 0, 0);
+	wr(R, 0, R_MODE, 0);
+	wr(R, 0, R_DOORBELL, 1);
+	rig_wait(R, MS);
+	EXPECT_EQ(0, ref_flags(R, TO_BOARD)[0]);
+	EXPECT_EQ(1, ref_flags(R, TO_BOARD)[1]);
+}
+
+TEST_F(board, illegal_doorbells)
+{
+	ASSERT_TRUE(ref_transfer(R, &(struct batch){ TO_BOARD, 4, 64, HOST_DATA, 0 }));
+	wr(R, 0, R_DOORBELL, 3);
+	EXPECT_VIOLATION("illegal_doorbell");
+	wr(R, 0, R_DOORBELL, 1);
+	EXPECT_VIOLATION("illegal_doorbell");
+	wr(R, 0, R_DOORBELL, 128);
+	EXPECT_VIOLATION("illegal_doorbell");
+	wr(R, 0, R_FIFO, 0);
+	wr(R, 0, R_DOORBELL, 4);
+	EXPECT_VIOLATION("dma_setup");
+}
+
+TEST_F(board, one_doorbell_waits_behind_127)
+{
+	ref_start(R, &(struct batch){ TO_BOARD, 128, 4096, HOST_DATA, 0 });
+	wr(R, 0, R_DOORBELL, 0);
+	EXPECT_VIOLATION("");
+	wr(R, 0, R_DOORBELL, 1);
+	EXPECT_VIOLATION("lost_doorbell");
+	rig_wait(R, 2000);
+	wr(R, 0, R_DOORBELL, 1);
+	EXPECT_VIOLATION("");
+	wr(R, 0, R_DOORBELL, 127);
+	EXPECT_VIOLATION("fifo_overflow");
+}
+
+TEST_F(board, only_the_busy_controller_is_locked)
+{
+	ref_start(R, &page);
+	wr(R, 0, 0x100 + R_MODE, 0);
+	wr(R, 0, R_MODE, 1);
+	EXPECT_VIOLATION("");
+	wr(R, 0, R_MODE, 0);
+	EXPECT_VIOLATION("changed_while_busy");
+	wr(R, 0, R_FIFO, 0xffff0000);
+	EXPECT_VIOLATION("changed_while_busy");
+}
+
+TEST_F(board, bad_descriptors)
+{
+	const struct {
+		struct batch batch;
+		const char *violation;
+	} cases[] = {
+		{ { TO_BOARD, 1, 0, HOST_DATA, 0 }, "bad_descriptor" },
+		{ { TO_BOARD, 1, 64, HOST_DATA + 4, 0 }, "dma_alignment" },
+		{ { TO_BOARD, 1, 128, HOST_DATA, R->profile->memory_size - 64 }, "outside_memory" },
+		{ { TO_BOARD, 1, 64, HOST_SIZE, 0 }, "dma_fault" },
+		{ { FROM_BOARD, 1, 64, HOST_SIZE, 0 }, "dma_fault" },
+	};
+
+	for (size_t i = 0; i < sizeof(cases) / sizeof(*cases); i++) {
+		ref_transfer(R, &cases[i].batch);
+		EXPECT_VIOLATION(cases[i].violation);
+	}
+}
+
+TEST_F(board, a_write_lands_late_when_bus_mastering_returns)
+{
+	ref_start(R, &(struct batch){ FROM_BOARD, 1, 0x10000, HOST_DATA, 0 });
+	rig_wait(R, 3000);
+	model_pci_reset(R->board);
+	ref_start(R, &page);
+	R->host[HOST_DATA] = 1;
+	rig_wait(R, MS);
+	EXPECT_EQ(1, R->host[HOST_DATA]);
+	model_set_bus_master(R->board, true);
+	rig_wait(R, MS);
+	EXPECT_EQ(0, R->host[HOST_DATA]);
+	EXPECT_EQ(0, ref_flags(R, TO_BOARD)[0]);
+	EXPECT_EQ(0, rd(R, 0, R_DOORBELL));
+	SET("reset_clears_dma", 1);
+	model_pci_reset(R->board);
+	EXPECT_EQ(0xff, rd(R, 0, R_DOORBELL));
+}
+
+TEST_F(board, a_closed_gate_holds_back_the_msi)
+{
+	ref_fill(R, &page, 0, 0);
+	wr(R, 0, R_GATE, 0);
+	wr(R, 0, R_DOORBELL, 0);
+	EXPECT_EQ(!IS_A10, rig_wait_for_msi(R));
+	EXPECT_EQ(1, ref_flags(R, TO_BOARD)[0]);
+}
+
+TEST_F(board, latencies)
+{
+	uint64_t start = R->now;
+
+	rd(R, 0, R_MODE);
+	EXPECT_EQ(1000, R->now - start);
+	wr(R, 0, R_MODE, 1);
+	EXPECT_EQ(1100, R->now - start);
+	ref_start(R, &page);
+	start = R->now;
+	ASSERT_TRUE(rig_wait_for_msi(R));
+	/* The fetch's first byte, 32 + 4096 bytes at 6.71 GB/s, and the MSI. */
+	EXPECT_EQ(1000 + 616 + 1000, R->now - start);
+}
+
+static const struct batch large[] = {
+	{ TO_BOARD, 100, 0x10000, HOST_DATA, 0 },
+	{ FROM_BOARD, 100, 0x10000, BACK, 1 << 30 },
+};
+
+/* In units of 10 MB/s, without the fixed 2.5 us of the fetch and the MSI. */
+static uint64_t rate_since(const struct rig *r, uint64_t start)
+{
+	uint64_t time = r->last_msi - start - 2500;
+
+	return (100ULL * 0x10000 * 100 + time / 2) / time;
+}
+
+TEST_F(board, rates)
+{
+	uint64_t start;
+
+	SET("reorder", 1);
+	for (size_t direction = TO_BOARD; direction <= FROM_BOARD; direction++) {
+		ref_start(R, &large[direction]);
+		start = R->now;
+		rig_wait(R, 2ULL * MS);
+		EXPECT_EQ(direction == TO_BOARD ? 671 : 662, rate_since(R, start));
+	}
+	EXPECT_EQ(0, rig_knob(R, "duplex_ns"));
+}
+
+TEST_F(board, rate_with_both_directions)
+{
+	uint64_t start;
+
+	ref_fill(R, &large[TO_BOARD], 0, 0);
+	ref_start(R, &large[FROM_BOARD]);
+	wr(R, 0, R_DOORBELL, 99);
+	start = R->now;
+	rig_wait(R, 2ULL * MS);
+	EXPECT_EQ(634, rate_since(R, start));
+	EXPECT_GT(rig_knob(R, "duplex_ns"), MS);
+}
+
+TEST_F(board, d2h_fetch_waits_behind_h2d_work)
+{
+	ref_start(R, &large[TO_BOARD]);
+	rig_wait(R, 5000);
+	ref_start(R, &(struct batch){ FROM_BOARD, 1, 64, BACK, 0 });
+	rig_wait(R, 900000);
+	EXPECT_EQ(0, ref_flags(R, FROM_BOARD)[0]);
+	rig_wait(R, 100000);
+	EXPECT_EQ(1, ref_flags(R, FROM_BOARD)[0]);
+}
+
+TEST_F(board, a_late_timer_does_not_slow_the_link)
+{
+	ref_start(R, &large[TO_BOARD]);
+	R->now += MS;
+	model_timer(R->board);
+	EXPECT_EQ(1, R->msis);
+	EXPECT_EQ(MODEL_NEVER, R->timer);
+}
+
+TEST_HARNESS_MAIN
