@@ -199,7 +199,7 @@ static bool parse(int argc, char **argv, struct options *o)
 
 int main(int argc, char **argv)
 {
-	struct options o = { .rand_hash = "1111111111111111111111111111111111111111" };
+	struct options o = { 0 };
 
 	if (!parse(argc, argv, &o)) {
 		fputs(usage, stderr);
@@ -207,6 +207,7 @@ int main(int argc, char **argv)
 	}
 	o.board_name = o.board_name ?: o.profile->rom_name;
 	o.quartus = o.quartus ?: o.profile->quartus;
+	o.rand_hash = o.rand_hash ?: "1111111111111111111111111111111111111111";
 	if (strlen(o.rand_hash) != HASH_DIGITS)
 		errx(2, "--rand-hash needs %d digits", HASH_DIGITS);
 	if (strlen(o.board_name) > 64 || strlen(o.quartus) > 64)
