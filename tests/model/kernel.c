@@ -41,6 +41,12 @@ static uint64_t launch_value(const struct board *b, unsigned int word)
 	return (uint64_t)b->kernel.launch[word + 1] << 32 | b->kernel.launch[word];
 }
 
+/* The runtime puts the device's index in bits 60:54, which no kernel's address bus reaches. */
+static uint64_t buffer_argument(const struct board *b, unsigned int index)
+{
+	return launch_value(b, CSR_ARGUMENTS + 2 * index) & ((1ULL << 54) - 1);
+}
+
 static void vector_add(struct board *b)
 {
 	uint64_t size = b->kernel.launch[CSR_GLOBAL_SIZE] * sizeof(float);
@@ -48,8 +54,7 @@ static void vector_add(struct board *b)
 	uint8_t *vector[3];
 
 	for (unsigned int i = 0; i < COUNT(vector); i++) {
-		vector[i] = memory_at(b, launch_value(b, CSR_ARGUMENTS + 2 * i) + skip, size,
-				      "vector_add");
+		vector[i] = memory_at(b, buffer_argument(b, i) + skip, size, "vector_add");
 		if (!vector[i])
 			return;
 	}

@@ -185,7 +185,8 @@ TEST_F(board, vector_add)
 	memcpy(R->host + HOST_DATA, inputs, sizeof(inputs));
 	ASSERT_TRUE(ref_transfer(R, &(struct batch){ TO_BOARD, 1, 128, HOST_DATA, 0 }));
 	wr(R, 4, R_IRQ_ENABLE, 1);
-	ref_launch(R, 2, 0, 64, 128);
+	/* The runtime tags the buffers of its second device like this. */
+	ref_launch(R, 2, 1ULL << 54, 1ULL << 54 | 64, 1ULL << 54 | 128);
 	EXPECT_EQ(0, rd(R, 4, R_WINDOW + 128));
 	ASSERT_TRUE(rig_wait_for_msi(R));
 	EXPECT_EQ(0x40002, rd(R, 4, R_CSR));
