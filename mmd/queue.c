@@ -27,7 +27,7 @@ static bool queues_idle(const struct session *session)
 	return STAILQ_EMPTY(&session->reads.requests) && STAILQ_EMPTY(&session->writes.requests);
 }
 
-void status_notify(struct session *session, aocl_mmd_op_t op, int status)
+bool status_notify(struct session *session, aocl_mmd_op_t op, int status)
 {
 	aocl_mmd_status_handler_fn handler;
 	void *data;
@@ -38,11 +38,12 @@ void status_notify(struct session *session, aocl_mmd_op_t op, int status)
 	data = session->status_data;
 	pthread_mutex_unlock(session->lock);
 	if (!handler)
-		return;
+		return false;
 
 	this_thread.callbacks++;
 	handler(session->handle, data, op, status);
 	this_thread.callbacks--;
+	return true;
 }
 
 static int check(const struct board *board, const struct request *request, struct error *error)
@@ -71,15 +72,14 @@ static int perform(const struct board *board, const struct request *request, str
 	return board_read(board, space, request->offset, request->data, request->length, error);
 }
 
+/* The result goes one way: to the callback if there is one, else to the caller. */
 static int complete(struct session *session, aocl_mmd_op_t op, int result,
 		    const struct error *error)
 {
 	/* Print first, because the runtime aborts in the callback. */
 	if (error_report(result, error))
 		this_thread.request_failed = true;
-	if (op)
-		status_notify(session, op, result);
-	return result;
+	return op && status_notify(session, op, result) ? 0 : result;
 }
 
 /* Removes the finished request, if any, and waits for the next. NULL means stop. */

@@ -94,7 +94,8 @@ void queues_init(struct session *session);
 int queues_submit(struct session *session, const struct request *request);
 void queues_wait_idle(struct session *session);
 void queues_stop(struct session *session);
-void status_notify(struct session *session, aocl_mmd_op_t op, int status);
+/* False if no handler is set. */
+bool status_notify(struct session *session, aocl_mmd_op_t op, int status);
 
 /* interrupt.c: the interrupt callback */
 int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn handler,

@@ -4,32 +4,31 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <linux/pci.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "mmd/core/clock.h"
 
-static int open_node(const char *name, struct error *error)
+static int open_node(const struct board_id *id, struct error *error)
 {
 	struct stat node;
 	char path[64];
 	int fd;
 
-	snprintf(path, sizeof(path), "/dev/%s", name);
+	snprintf(path, sizeof(path), "/dev/%s", id->name);
 	if (stat(path, &node))
 		return error_set(
 			error, ENOENT,
 			"%s: %m; check that the board is bound, and in a container pass this node in",
 			path);
 	/* Opening somebody else's device may have effects, so look first. */
-	if (!S_ISCHR(node.st_mode) || !scan_owns_device(name, node.st_rdev))
-		return error_set(error, ENXIO,
-				 "%s is not this board's device; make or pass in the node again",
-				 path);
+	if (!S_ISCHR(node.st_mode) || !scan_owns_device(id, node.st_rdev))
+		return error_set(
+			error, ENXIO,
+			"%s is not the device of the board at %s; make or pass in the node again, and restart the program",
+			path, id->address);
 
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd >= 0)
@@ -42,31 +41,15 @@ static int open_node(const char *name, struct error *error)
 	return error_set(error, EIO, "cannot open %s: %m; see the kernel log", path);
 }
 
-/* A name can pass to another board when boards are unbound and bound. */
-static int check_address(const struct board *board, struct error *error)
-{
-	const struct aclhost_info *info = &board->info;
-	char address[sizeof(board->id.address)];
-
-	snprintf(address, sizeof(address), "%04x:%02x:%02x.%x", info->pci_domain, info->pci_bus,
-		 PCI_SLOT(info->pci_devfn), PCI_FUNC(info->pci_devfn));
-	if (strcmp(address, board->id.address) != 0)
-		return error_set(error, ENXIO, "%s has moved from %s to %s; restart the program",
-				 board->id.name, board->id.address, address);
-	return 0;
-}
-
 int board_open(struct board *board, const struct board_id *id, struct error *error)
 {
-	int ret = open_node(id->name, error);
+	int ret = open_node(id, error);
 
 	*board = (struct board){ .fd = ret, .id = *id };
 	if (ret < 0)
 		return ret;
 
 	ret = board_query(board, &board->info, error);
-	if (!ret)
-		ret = check_address(board, error);
 	if (ret)
 		board_close(board);
 	return ret;

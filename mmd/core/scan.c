@@ -8,6 +8,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/sysmacros.h>
+#include <unistd.h>
 
 int board_id_compare(const void *left, const void *right)
 {
@@ -69,19 +71,14 @@ int scan_boards(struct board_id **ids, struct error *error)
 	return ret;
 }
 
-static bool equals(const char *text, const char *expected)
+/* One readlink(), where libudev would walk the whole path for each board. */
+bool scan_owns_device(const struct board_id *id, dev_t number)
 {
-	return text && !strcmp(text, expected);
-}
+	char link[64], target[PATH_MAX] = "", ending[sizeof(*id) + sizeof("//" DRIVER_NAME "/")];
+	ssize_t length, wanted;
 
-bool scan_owns_device(const char *name, dev_t number)
-{
-	struct udev *udev = udev_new();
-	struct udev_device *device = udev_device_new_from_devnum(udev, 'c', number);
-	bool owns = device && equals(udev_device_get_subsystem(device), DRIVER_NAME) &&
-		    equals(udev_device_get_sysname(device), name);
-
-	udev_device_unref(device);
-	udev_unref(udev);
-	return owns;
+	snprintf(link, sizeof(link), "/sys/dev/char/%u:%u", major(number), minor(number));
+	length = readlink(link, target, sizeof(target) - 1);
+	wanted = snprintf(ending, sizeof(ending), "/%s/" DRIVER_NAME "/%s", id->address, id->name);
+	return length >= wanted && !strcmp(target + length - wanted, ending);
 }

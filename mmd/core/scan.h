@@ -24,7 +24,7 @@ int scan_boards(struct board_id **ids, struct error *error);
 /* For qsort(): PCI address order of structures that start with a board_id. */
 int board_id_compare(const void *left, const void *right);
 
-/* Whether this character device number belongs to the board of that name. */
-bool scan_owns_device(const char *name, dev_t number);
+/* Whether this character device number belongs to the board of that name and address. */
+bool scan_owns_device(const struct board_id *id, dev_t number);
 
 #endif
