@@ -101,20 +101,18 @@ TEST_F(callback, does_not_come_without_an_op)
 	EXPECT_EQ(-1, sem_trywait(&self->board->transfer_ended));
 }
 
-TEST_F(callback, bad_op_fails_in_the_call_or_the_callback_but_not_both)
+TEST_F(callback, comes_once_with_an_error_for_a_bad_op)
 {
 	char data[64];
-	int result;
 
 	ASSERT_TRUE(start_recording(self->board, record));
 	capture_output();
-	result = start_read(self->board, 0, SIZE_MAX / 2, data, sizeof(data));
-	if (!result)
-		await_ops(1);
+	start_read(self->board, 0, SIZE_MAX / 2, data, sizeof(data));
+	await_ops(1);
 	EXPECT_TRUE(output_was(1));
 	ASSERT_TRUE(reopen(self->board));
-	EXPECT_EQ(result ? 0 : 1, (int)ops[0].calls);
-	EXPECT_TRUE(result || ops[0].status);
+	EXPECT_EQ(1, (int)ops[0].calls);
+	EXPECT_NE(0, ops[0].status);
 }
 
 TEST_F(callback, many_ops_queue_in_both_directions)

@@ -162,7 +162,7 @@ TEST_F(transfer, bad_interface_or_buffer_is_refused)
 
 	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), data, -1, 0));
 	EXPECT_REFUSED(self->mmd->write(handle, NULL, sizeof(data), data, 99, 0));
-	EXPECT_REFUSED(self->mmd->copy(handle, NULL, sizeof(data), kernel, 0, 64));
+	EXPECT_REFUSED(self->mmd->copy(handle, NULL, sizeof(data), 99, 0, 64));
 	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), data, kernel, 16 * MIB));
 	EXPECT_REFUSED(self->mmd->read(handle, NULL, sizeof(data), NULL, kernel, 0));
 	EXPECT_REFUSED(read_memory(self->board, BASE, NULL, 64));
