@@ -1,0 +1,101 @@
+// SPDX-License-Identifier: MIT
+/* Who may use a board, and when. */
+#include <fcntl.h>
+#include <pthread.h>
+#include <sys/prctl.h>
+
+#include "kselftest_harness.h"
+#include "tests/driver/support.h"
+#include "tests/model/control.h"
+
+CLAIMED_FIXTURE(held)
+
+TEST_F(held, others_are_refused_and_told_the_holder)
+{
+	struct aclhost_claim reply;
+	int other = open_board();
+	char command[16], byte;
+
+	ASSERT_EQ(-EBUSY, claim(other, 20, &reply));
+	prctl(PR_GET_NAME, command);
+	EXPECT_EQ(1, reply.holder.held);
+	EXPECT_EQ(getpid(), reply.holder.pid);
+	EXPECT_EQ(getuid(), reply.holder.uid);
+	EXPECT_STREQ(command, reply.holder.command);
+
+	EXPECT_EQ(-EPERM, from_board(other, 0, &byte, 1));
+	EXPECT_EQ(-EPERM, read_kernel(other, 0, &byte, 1));
+	EXPECT_EQ(-EPERM, wait_kernel(other, 0));
+	EXPECT_EQ(-EPERM, call(other, ACLHOST_IOCTL_RELEASE, NULL));
+	close(other);
+	EXPECT_EQ(-EALREADY, claim(self->fd, 0, &reply));
+	EXPECT_TRUE(round_trip(self->fd));
+}
+
+TEST_F(held, looking_touches_no_register)
+{
+	struct aclhost_claim reply;
+	uint64_t before;
+	int other;
+
+	NEEDS_MODEL();
+	before = knob("register_reads") + knob("register_writes");
+	other = open_board();
+	EXPECT_EQ(1, info_of(other).holder.held);
+	EXPECT_EQ(-EBUSY, claim(other, 0, &reply));
+	close(other);
+	EXPECT_EQ(before, knob("register_reads") + knob("register_writes"));
+}
+
+static void *release_soon(void *fd)
+{
+	usleep(100000);
+	call(*(int *)fd, ACLHOST_IOCTL_RELEASE, NULL);
+	return NULL;
+}
+
+TEST_F(held, claim_waits_for_a_release)
+{
+	struct aclhost_claim reply;
+	int other = open_board();
+	pthread_t thread;
+	char byte;
+
+	ASSERT_EQ(0, pthread_create(&thread, NULL, release_soon, &self->fd));
+	EXPECT_EQ(0, claim(other, 20000, &reply));
+	pthread_join(thread, NULL);
+	EXPECT_TRUE(round_trip(other));
+	EXPECT_EQ(-EPERM, from_board(self->fd, 0, &byte, 1));
+}
+
+TEST_F(held, release_ends_a_wait_for_the_kernel)
+{
+	pthread_t thread;
+
+	ASSERT_EQ(0, pthread_create(&thread, NULL, release_soon, &self->fd));
+	EXPECT_EQ(-EPERM, wait_kernel(self->fd, 20000));
+	pthread_join(thread, NULL);
+	EXPECT_EQ(0, info_of(self->fd).holder.held);
+}
+
+TEST_F(held, only_the_last_close_releases)
+{
+	int copy = dup(self->fd), other = open_board();
+
+	close(self->fd);
+	EXPECT_TRUE(round_trip(copy));
+	close(copy);
+	EXPECT_EQ(0, info_of(other).holder.held);
+	self->fd = other;
+}
+
+TEST(read_permission_is_not_enough)
+{
+	struct aclhost_claim reply;
+	int fd = openat(open("/dev", O_PATH), board_name(), O_RDONLY);
+
+	EXPECT_EQ(0, info_of(fd).holder.held);
+	EXPECT_EQ(-EBADF, claim(fd, 0, &reply));
+}
+
+TEST_HARNESS_MAIN
