@@ -54,8 +54,8 @@ bool launch(int fd, uint32_t count)
 {
 	const uint32_t zero = 0, start = 1, size = count * 4;
 	/* Dimensions, sizes and offsets, then three 64-bit buffer addresses. */
-	const uint32_t block[24] = { 1, count, count, 1, 1, 1, 1, 1, count, 1, 1,
-				     [20] = size, [22] = 2 * size };
+	const uint32_t block[24] = { 1, count,	     count,	     1, 1, 1, 1, 1, count, 1,
+				     1, [20] = size, [22] = 2 * size };
 
 	return !write_kernel(fd, SEGMENT, &zero, 4) &&
 	       !write_kernel(fd, LAUNCH_BLOCK, block, sizeof(block)) &&
@@ -71,7 +71,9 @@ uint32_t finished(int fd)
 
 bool kernel_works(int fd)
 {
-	enum { COUNT = 256 };
+	enum {
+		COUNT = 256
+	};
 	static float round;
 	float data[3][COUNT] = { 0 };
 

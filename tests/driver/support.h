@@ -55,26 +55,26 @@ unsigned char *map_small_pages(size_t size);
 unsigned char *map_huge_pages(size_t size);
 
 /* Declares a fixture whose tests find a claimed board in self->fd. */
-#define CLAIMED_FIXTURE(name)                       \
-	FIXTURE(name)                               \
-	{                                           \
-		int fd;                             \
-		struct aclhost_info info;           \
-	};                                          \
-	FIXTURE_SETUP(name)                         \
-	{                                           \
-		self->fd = claim_board();           \
-		ASSERT_GE(self->fd, 0);             \
-		self->info = info_of(self->fd);     \
-	}                                           \
-	FIXTURE_TEARDOWN(name)                      \
-	{                                           \
-		close(self->fd);                    \
+#define CLAIMED_FIXTURE(name)                   \
+	FIXTURE(name)                           \
+	{                                       \
+		int fd;                         \
+		struct aclhost_info info;       \
+	};                                      \
+	FIXTURE_SETUP(name)                     \
+	{                                       \
+		self->fd = claim_board();       \
+		ASSERT_GE(self->fd, 0);         \
+		self->info = info_of(self->fd); \
+	}                                       \
+	FIXTURE_TEARDOWN(name)                  \
+	{                                       \
+		close(self->fd);                \
 	}
 
-#define NEEDS_MODEL()                                         \
-	do {                                                  \
-		if (!model_present())                         \
+#define NEEDS_MODEL()                                          \
+	do {                                                   \
+		if (!model_present())                          \
 			SKIP(return, "needs the board model"); \
 	} while (0)
 

@@ -20,7 +20,8 @@ struct area {
 
 static void area_init(struct area *area, int fd, uint64_t base, size_t size)
 {
-	*area = (struct area){ fd, base, test_seed() ^ base, size, map_huge_pages(size) };
+	*area = (struct area){ .fd = fd, .base = base, .random = test_seed() ^ base, .size = size };
+	area->shadow = map_huge_pages(size);
 	area->buffers[0] = map_small_pages(size + 2 * PAGE);
 	area->buffers[1] = map_huge_pages(size + 2 * PAGE);
 	fill_random(area->shadow, size, area->random);
