@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # Not part of "all", which needs no OpenCL headers.
 
-MMD_CLIENT := $(call objects,$(wildcard examples/client/*.c) examples/vectors.c)
+MMD_CLIENT := $(call objects,$(wildcard examples/client/*.c) examples/vectors.c \
+	mmd/loader/loader.c mmd/core/error.c)
 MMD_CLIENT_LIBS := -lelf -ldl
 
 .PHONY: examples

@@ -2,6 +2,6 @@
 
 all: build/bin/aclhost
 
-build/bin/aclhost: $(call objects,$(wildcard tools/*.c)) $(CORE_OBJECTS)
+build/bin/aclhost: $(call objects,$(wildcard tools/*.c) mmd/loader/loader.c) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -ldl

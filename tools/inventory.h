@@ -36,6 +36,11 @@ static inline bool card_has_info(const struct card *card)
 	return card->state <= CARD_FAULT;
 }
 
+static inline const char *dma_mode_name(const struct aclhost_info *info)
+{
+	return info->caps & ACLHOST_CAP_FAST_DMA ? "fast" : "safe";
+}
+
 int inventory_take(struct inventory *inventory, struct error *error);
 void inventory_free(struct inventory *inventory);
 

@@ -43,6 +43,12 @@ void json_number(struct json *json, const char *key, int64_t number)
 	printf("%" PRId64, number);
 }
 
+void json_real(struct json *json, const char *key, double number)
+{
+	begin_value(json, key);
+	printf("%.3f", number);
+}
+
 void json_text(struct json *json, const char *key, const char *text)
 {
 	char printable[4096];

@@ -18,6 +18,8 @@ void json_close(struct json *json, char bracket);
 /* NULL and empty text give null. Unprintable bytes appear as in messages. */
 void json_text(struct json *json, const char *key, const char *text);
 void json_number(struct json *json, const char *key, int64_t number);
+/* With three decimals. */
+void json_real(struct json *json, const char *key, double number);
 void json_null(struct json *json, const char *key);
 
 #endif

@@ -25,9 +25,7 @@ static const char *description(const struct card *card)
 
 static const char *dma_mode(const struct card *card)
 {
-	if (!card_has_info(card))
-		return NULL;
-	return card->info.caps & ACLHOST_CAP_FAST_DMA ? "fast" : "safe";
+	return card_has_info(card) ? dma_mode_name(&card->info) : NULL;
 }
 
 static const char *or_dash(const char *text)

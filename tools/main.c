@@ -10,6 +10,7 @@
 static const struct command *const commands[] = {
 	&list_command,
 	&program_command,
+	&bench_command,
 };
 
 static int show_overview(void)
@@ -52,19 +53,36 @@ static int unknown_option(const struct command *command, const char *last_word)
 	return wrong_usage(&error);
 }
 
+static int missing_value(const struct command *command, int key)
+{
+	const struct option *option = command->options;
+	struct error error;
+
+	while (option->val != key)
+		option++;
+	error_format(&error, "--%s needs a value; see 'aclhost %s --help'", option->name,
+		     command->name);
+	return wrong_usage(&error);
+}
+
 static int run_command(const struct command *command, int argc, char **argv)
 {
 	struct error error;
 	int option;
 
 	opterr = 0;
-	while ((option = getopt_long(argc, argv, "h", command->options, NULL)) != -1) {
+	while ((option = getopt_long(argc, argv, ":h", command->options, NULL)) != -1) {
 		if (option == 'h')
 			return show_help(command);
-		if (option)
+		if (option == '?')
 			return unknown_option(command, argv[optind - 1]);
+		if (option == ':' || (optarg && !*optarg))
+			return missing_value(command, option == ':' ? optopt : option);
+		if (option && command->set_option(option, optarg, &error))
+			return wrong_usage(&error);
 	}
-	if (argc - optind != command->operands) {
+	if (argc - optind < command->operands ||
+	    argc - optind > command->operands + command->optional_operands) {
 		error_format(&error, "too %s arguments; usage: aclhost %s %s",
 			     argc - optind < command->operands ? "few" : "many", command->name,
 			     command->synopsis);

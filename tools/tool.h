@@ -14,9 +14,12 @@ struct command {
 	const char *synopsis; /* what follows the name */
 	const char *summary;
 	const char *help; /* details and examples */
-	/* Switches that set their flag, ended by COMMON_OPTIONS. */
+	/* Ended by COMMON_OPTIONS. A switch sets its flag; a value goes to set_option(). */
 	const struct option *options;
+	int (*set_option)(int key, const char *value, struct error *error);
 	int operands;
+	int optional_operands;
+	/* operands ends with NULL. */
 	int (*run)(char *const *operands, struct error *error);
 };
 
@@ -24,6 +27,7 @@ struct command {
 #define COMMON_OPTIONS { "help", no_argument, NULL, 'h' }, { 0 }
 /* clang-format on */
 
+extern const struct command bench_command;
 extern const struct command list_command;
 extern const struct command program_command;
 

@@ -1,39 +1,9 @@
 /* SPDX-License-Identifier: MIT */
-/* Loads any MMD library by path, as Intel's runtime does. */
+/* An MMD library, as the client uses it. */
 #ifndef EXAMPLES_CLIENT_LIBRARY_H
 #define EXAMPLES_CLIENT_LIBRARY_H
 
-#include <stdbool.h>
-
-#include "mmd/aocl_mmd.h"
-
-/* The runtime's own limits. */
-#define MMD_MAX_BOARDS 128
-#define MMD_TEXT_SIZE 3841
-
-struct mmd {
-	void *library;
-	char version[MMD_TEXT_SIZE];
-	bool keeps_memory; /* 18.1 or later: program is used, not reprogram */
-	typeof(aocl_mmd_get_offline_info) *get_offline_info;
-	typeof(aocl_mmd_get_info) *get_info;
-	typeof(aocl_mmd_open) *open;
-	typeof(aocl_mmd_close) *close;
-	typeof(aocl_mmd_set_interrupt_handler) *set_interrupt_handler;
-	typeof(aocl_mmd_set_status_handler) *set_status_handler;
-	typeof(aocl_mmd_yield) *yield;
-	typeof(aocl_mmd_read) *read;
-	typeof(aocl_mmd_write) *write;
-	typeof(aocl_mmd_copy) *copy;
-	typeof(aocl_mmd_program) *program;
-	typeof(aocl_mmd_reprogram) *reprogram;
-};
-
-struct mmd_names {
-	int count;
-	const char *name[MMD_MAX_BOARDS];
-	char text[MMD_TEXT_SIZE];
-};
+#include "mmd/loader/loader.h"
 
 /* Throughout the client, a call that returns false has said why on stderr. */
 bool failure(const char *format, ...) __attribute__((format(printf, 1, 2)));
