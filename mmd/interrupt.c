@@ -127,8 +127,8 @@ int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn
 
 	pthread_mutex_lock(session->lock);
 	if (handler)
-		ret = session_start_thread(&session->listener, "aclhost-irq", listen_to_board,
-					   session, error);
+		ret = session_start_thread(session, &session->listener, "aclhost-irq",
+					   listen_to_board, session, error);
 	if (!ret) {
 		session->interrupt_handler = handler;
 		session->interrupt_data = data;

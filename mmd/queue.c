@@ -130,8 +130,8 @@ static int enqueue(struct session *session, const struct request *request, struc
 	*copy = *request;
 
 	pthread_mutex_lock(session->lock);
-	ret = session_start_thread(&queue->worker, read ? "aclhost-read" : "aclhost-write", work,
-				   queue, error);
+	ret = session_start_thread(session, &queue->worker, read ? "aclhost-read" : "aclhost-write",
+				   work, queue, error);
 	if (!ret)
 		STAILQ_INSERT_TAIL(&queue->requests, copy, link);
 	pthread_mutex_unlock(session->lock);

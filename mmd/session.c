@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "mmd/core/design.h"
+#include "mmd/numa.h"
 
 /* For a holder that has already outlasted a whole wait. */
 #define SHORT_CLAIM_WAIT_MS 250
@@ -269,8 +270,8 @@ int session_close(int handle, struct error *error)
 	return 0;
 }
 
-int session_start_thread(struct thread *thread, const char *name, void *(*run)(void *), void *arg,
-			 struct error *error)
+int session_start_thread(const struct session *session, struct thread *thread, const char *name,
+			 void *(*run)(void *), void *arg, struct error *error)
 {
 	sigset_t all, before;
 	int code;
@@ -287,6 +288,7 @@ int session_start_thread(struct thread *thread, const char *name, void *(*run)(v
 		return error_set(error, code, "cannot start a thread: %s; raise the process limit",
 				 strerror(code));
 	pthread_setname_np(thread->id, name);
+	numa_confine(thread->id, session->board.info.numa_node);
 	thread->started = true;
 	return 0;
 }

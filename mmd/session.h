@@ -85,8 +85,8 @@ struct session *session_get(int handle, struct error *error);
 void session_put(struct session *session);
 /* Fails inside a callback, where waiting for callbacks to end would deadlock. */
 int session_may_wait(const char *call, struct error *error);
-int session_start_thread(struct thread *thread, const char *name, void *(*run)(void *), void *arg,
-			 struct error *error);
+int session_start_thread(const struct session *session, struct thread *thread, const char *name,
+			 void *(*run)(void *), void *arg, struct error *error);
 
 /* queue.c: transfers and the status callback */
 void queues_init(struct session *session);
