@@ -11,6 +11,7 @@ static const struct command *const commands[] = {
 	&list_command,
 	&program_command,
 	&bench_command,
+	&tune_command,
 };
 
 static int show_overview(void)

@@ -30,5 +30,6 @@ struct command {
 extern const struct command bench_command;
 extern const struct command list_command;
 extern const struct command program_command;
+extern const struct command tune_command;
 
 #endif

@@ -21,3 +21,19 @@ fails() {
 	[[ $output != *$'\n'* && ! -s $scratch/stdout ]] || status+=' and stray output'
 	tap_match "$2" "^status $1: aclhost: .*$3" "status $status: $output"
 }
+
+address_of() {
+	basename "$(realpath "/sys/class/aclhost/$1/device")"
+}
+
+# Has the process $holder claim the first board until let_go.
+hold() {
+	coproc HOLDER { exec build/tests/tool/holder; }
+	holder=$! holder_input=${HOLDER[1]}
+	read -r -t 60 -u "${HOLDER[0]}" _
+}
+
+let_go() {
+	exec {holder_input}>&-
+	wait "$holder"
+}

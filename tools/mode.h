@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* A board's DMA mode: now, through sysfs, and after a boot, through a udev rule. */
+#ifndef TOOLS_MODE_H
+#define TOOLS_MODE_H
+
+#include "mmd/core/board.h"
+
+struct mode {
+	const struct board_id *id;
+	int attribute; /* dma_mode */
+	int rules;     /* the directory */
+	char rule[80]; /* the path */
+	char draft[96];
+	pid_t guard;
+	int lifeline; /* the guard acts when this closes */
+};
+
+/* Changes nothing, and fails unless the caller may change both. */
+int mode_open(struct mode *mode, const struct board_id *id, struct error *error);
+void mode_close(struct mode *mode);
+
+/* Safe mode, and no rule. */
+int mode_reset(const struct mode *mode, struct error *error);
+
+/* Fast mode until mode_close() or the death of this process, unless mode_keep() succeeds. */
+int mode_try_fast(struct mode *mode, struct error *error);
+int mode_keep(const struct mode *mode, struct error *error);
+
+#endif
