@@ -172,6 +172,9 @@ static enum aclhost_fault find_fault(struct aclhost_board *board)
 		return fault;
 
 	aclhost_irq_disarm(board);
+
+	/* Whoever had the board before may have left the window anywhere, and unflushed. */
+	aclhost_read(board, board->type->family->window_base);
 	board->window_base = U64_MAX;
 
 	if (!aclhost_dma_recover(board))

@@ -151,8 +151,7 @@ int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 time
 /* mmio.c */
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
 int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
-int aclhost_window_write(struct aclhost_board *board, u64 offset, const void __user *data,
-			 u32 length);
+int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count);
 
 /* program.c */
 bool aclhost_can_program(const struct aclhost_identity *identity);

@@ -8,7 +8,7 @@
 #include "board.h"
 
 /* Pinning runs with interrupts off, so take few pages at a time. */
-#define PIN_STEP	(ACLHOST_CHUNK_SEGMENTS / 2)
+#define PIN_STEP	32
 
 static struct device *dma_device(const struct aclhost_lane *lane)
 {
@@ -20,83 +20,79 @@ static enum dma_data_direction direction(const struct aclhost_lane *lane)
 	return lane->ring.to_board ? DMA_TO_DEVICE : DMA_FROM_DEVICE;
 }
 
-static unsigned long pages_spanned(unsigned long address, size_t length)
-{
-	return PFN_UP(offset_in_page(address) + length);
-}
-
 static void unpin(struct aclhost_chunk *chunk, bool dirty)
 {
-	struct scatterlist *sg;
-
-	for (sg = chunk->sg; sg < chunk->sg + chunk->segments; sg++)
-		unpin_user_page_range_dirty_lock(sg_page(sg), pages_spanned(sg->offset, sg->length),
-						 dirty);
-	sg_unmark_end(sg - 1);
-	chunk->segments = 0;
+	unpin_user_pages_dirty_lock(chunk->pages, chunk->page_count, dirty);
+	chunk->page_count = 0;
+	sg_unmark_end(&chunk->sg[chunk->segments - 1]);
 }
 
-/* Add pinned pages to the chunk's segments, merging neighbours up to @max_segment bytes. */
-static void append_pages(struct aclhost_chunk *chunk, struct page **pages, u32 offset, u32 length,
-			 size_t max_segment)
+static bool adjacent(const struct page *first, const struct page *second)
 {
-	struct scatterlist *sg = chunk->segments ? &chunk->sg[chunk->segments - 1] : NULL;
-	struct page *next = sg ? sg_page(sg) + pages_spanned(sg->offset, sg->length) : NULL;
+	return second == first + 1 && page_to_pfn(second) == page_to_pfn(first) + 1;
+}
 
-	for (; length; pages++, offset = 0) {
-		u32 size = min_t(u32, length, PAGE_SIZE - offset);
+/* Add the next @count pinned pages to the segments, whole, merging neighbours. */
+static void append_pages(struct aclhost_chunk *chunk, int count, u32 max_segment)
+{
+	struct page **page = &chunk->pages[chunk->page_count], **end = page + count;
+	struct scatterlist *sg = &chunk->sg[chunk->segments];
 
-		if (sg && *pages == next && page_to_pfn(next) == page_to_pfn(next - 1) + 1 &&
-		    sg->length + size <= max_segment) {
-			sg->length += size;
-		} else {
-			sg = &chunk->sg[chunk->segments++];
-			sg_set_page(sg, *pages, size, offset);
-		}
-		next = *pages + 1;
-		length -= size;
+	if (!chunk->page_count)
+		sg_set_page(sg++, *page++, PAGE_SIZE, 0);
+
+	for (; page < end; page++) {
+		if (adjacent(page[-1], *page) && sg[-1].length + PAGE_SIZE <= max_segment)
+			sg[-1].length += PAGE_SIZE;
+		else
+			sg_set_page(sg++, *page, PAGE_SIZE, 0);
 	}
+	chunk->page_count += count;
+	chunk->segments = sg - chunk->sg;
 }
 
-/* Returns how many of the chunk's bytes are pinned: fewer if its pages are scattered. */
-static u32 pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+/* Pin what one chunk holds, which is less if the pages are scattered, and trim its length. */
+static int pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
-	size_t max_segment = dma_get_max_seg_size(dma_device(lane));
+	u32 max_segment = dma_get_max_seg_size(dma_device(lane));
 	unsigned int flags = lane->ring.to_board ? 0 : FOLL_WRITE;
-	struct page *pages[PIN_STEP];
-	u32 done = 0;
+	unsigned long start = (unsigned long)chunk->data & PAGE_MASK;
+	u32 skip = offset_in_page(chunk->data);
+	u32 wanted = PFN_UP(skip + chunk->length);
+	u32 held;
 
-	while (done < chunk->length && chunk->segments < PIN_STEP) {
-		unsigned long address = (unsigned long)chunk->data + done;
-		u32 offset = offset_in_page(address);
-		int count = min_t(unsigned long, pages_spanned(address, chunk->length - done),
-				  PIN_STEP);
-		u32 length;
+	chunk->segments = 0;
+	while (chunk->page_count < wanted && chunk->segments + PIN_STEP <= ACLHOST_CHUNK_SEGMENTS) {
+		int count = pin_user_pages_fast(start + chunk->page_count * PAGE_SIZE,
+						min_t(u32, wanted - chunk->page_count, PIN_STEP),
+						flags, &chunk->pages[chunk->page_count]);
 
-		count = pin_user_pages_fast(address & PAGE_MASK, count, flags, pages);
 		if (count <= 0)
 			break;
-
-		length = min_t(u32, chunk->length - done, count * PAGE_SIZE - offset);
-		append_pages(chunk, pages, offset, length, max_segment);
-		done += length;
+		append_pages(chunk, count, max_segment);
 		cond_resched();
 	}
-	return done;
+	if (!chunk->page_count)
+		return -EFAULT;
+
+	held = chunk->page_count * PAGE_SIZE - skip;
+	chunk->length = min(chunk->length, held);
+	chunk->sg[0].offset = skip;
+	chunk->sg[0].length -= skip;
+	chunk->sg[chunk->segments - 1].length -= held - chunk->length;
+	sg_mark_end(&chunk->sg[chunk->segments - 1]);
+	return 0;
 }
 
 /* Stage the chunk straight from the user's pages. This may shorten it. */
 int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
-	u64 offset = chunk->offset;
-	struct scatterlist *sg;
-	int mapped;
+	int mapped, ret;
 
-	chunk->length = pin(lane, chunk);
-	if (!chunk->length)
-		return -EFAULT;
+	ret = pin(lane, chunk);
+	if (ret)
+		return ret;
 
-	sg_mark_end(&chunk->sg[chunk->segments - 1]);
 	mapped = dma_map_sg_attrs(dma_device(lane), chunk->sg, chunk->segments, direction(lane),
 				  DMA_ATTR_NO_WARN);
 	if (!mapped) {
@@ -104,10 +100,7 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 		return -ENOMEM;
 	}
 
-	for (sg = chunk->sg; sg < chunk->sg + mapped; sg++) {
-		aclhost_ring_stage(&lane->ring, sg_dma_address(sg), offset, sg_dma_len(sg));
-		offset += sg_dma_len(sg);
-	}
+	aclhost_ring_stage(&lane->ring, chunk->sg, mapped, chunk->offset);
 	WRITE_ONCE(lane->pinned, lane->pinned + chunk->length);
 	return 0;
 }
@@ -116,13 +109,15 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
 	u32 skip = chunk->offset % ACL_DMA_ALIGN;
+	struct scatterlist whole;
 
 	chunk->length = min_t(u32, chunk->length, ACLHOST_BOUNCE_SIZE - skip);
 	if (lane->ring.to_board && copy_from_user(chunk->bounce, chunk->data, chunk->length))
 		return -EFAULT;
 
-	aclhost_ring_stage(&lane->ring, chunk->bounce_bus, chunk->offset - skip,
-			   round_up(skip + chunk->length, ACL_DMA_ALIGN));
+	sg_dma_address(&whole) = chunk->bounce_bus;
+	sg_dma_len(&whole) = round_up(skip + chunk->length, ACL_DMA_ALIGN);
+	aclhost_ring_stage(&lane->ring, &whole, 1, chunk->offset - skip);
 	return 0;
 }
 
@@ -131,7 +126,7 @@ int aclhost_chunk_finish(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 {
 	bool from_board = !lane->ring.to_board;
 
-	if (chunk->segments) {
+	if (chunk->page_count) {
 		dma_unmap_sg(dma_device(lane), chunk->sg, chunk->segments, direction(lane));
 		unpin(chunk, from_board);
 		WRITE_ONCE(lane->pinned, lane->pinned - chunk->length);

@@ -57,10 +57,19 @@ struct aclhost_chunk {
 	u64 offset;		/* in board memory */
 	u32 length;
 	u32 end;		/* finished when the ring's done count gets here */
-	unsigned int segments;	/* of pinned pages; 0 if it is bounced */
+	unsigned int page_count;	/* 0 if it is bounced */
+	unsigned int segments;
+	struct page *pages[ACLHOST_CHUNK_SIZE / PAGE_SIZE + 1];
 	struct scatterlist sg[ACLHOST_CHUNK_SEGMENTS];
 	void *bounce;
 	dma_addr_t bounce_bus;
+};
+
+/* Up to one block of a write, which goes through the window. */
+struct aclhost_edge {
+	const void __user *data;
+	u64 offset;
+	u32 length;
 };
 
 struct aclhost_lane {
@@ -85,7 +94,8 @@ void aclhost_ring_destroy(struct aclhost_ring *ring, bool keep_table);
 bool aclhost_ring_sync(struct aclhost_ring *ring);
 void aclhost_ring_begin(struct aclhost_ring *ring, u32 batch_size);
 bool aclhost_ring_has_room(const struct aclhost_ring *ring);
-void aclhost_ring_stage(struct aclhost_ring *ring, dma_addr_t bus, u64 offset, u32 length);
+void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
+			u64 offset);
 u32 aclhost_ring_submit(struct aclhost_ring *ring);
 bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count);
 int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short);

@@ -110,35 +110,45 @@ int aclhost_registers(struct aclhost_board *board, const struct aclhost_register
 	return ret;
 }
 
-/* The reads keep window accesses before and after the move on their own sides of it. */
+/* Wait until earlier writes to the window have landed. */
+static int flush_window(struct aclhost_board *board, u32 reg)
+{
+	bool all_ones = aclhost_read(board, round_down(reg, 4)) == U32_MAX;
+
+	return all_ones && !aclhost_link_alive(board) ? -EIO : 0;
+}
+
+/* The window must be flushed. Reading back keeps later accesses behind the move. */
 static void move_window(struct aclhost_board *board, u64 base)
 {
 	u32 reg = board->type->family->window_base;
 
-	if (board->window_base == base)
-		return;
-
-	aclhost_read(board, reg);
 	lo_hi_writeq(base, board->regs + reg);
 	aclhost_read(board, reg);
 	board->window_base = base;
 }
 
-/* Write part of one DMA-aligned block of board memory, and wait until it has landed. */
-int aclhost_window_write(struct aclhost_board *board, u64 offset, const void __user *data,
-			 u32 length)
+static u64 window_of(const struct aclhost_edge *edge)
 {
-	u32 reg = ACL_WINDOW + offset % ACL_WINDOW_SIZE;
-	int ret;
+	return round_down(edge->offset, ACL_WINDOW_SIZE);
+}
 
-	if (!length)
-		return 0;
+/* Write the parts of a transfer that DMA cannot, and wait until they have landed. */
+int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count)
+{
+	const struct aclhost_edge *edge, *last = edges + count - 1;
+	int ret = 0;
 
 	mutex_lock(&board->window_lock);
-	move_window(board, round_down(offset, ACL_WINDOW_SIZE));
-	ret = write_from_user(board, reg, data, length);
-	if (aclhost_read(board, round_down(reg, 4)) == U32_MAX && !aclhost_link_alive(board))
-		ret = -EIO;
+	for (edge = edges; edge <= last && !ret; edge++) {
+		u32 reg = ACL_WINDOW + edge->offset % ACL_WINDOW_SIZE;
+
+		if (board->window_base != window_of(edge))
+			move_window(board, window_of(edge));
+		ret = write_from_user(board, reg, edge->data, edge->length);
+		if (ret || edge == last || window_of(edge + 1) != window_of(edge))
+			ret = flush_window(board, reg) ?: ret;
+	}
 	mutex_unlock(&board->window_lock);
 	return ret;
 }

@@ -102,6 +102,7 @@ static void ring_batch(struct aclhost_ring *ring, u32 slot, u32 count)
 /* How many descriptors the next batch takes. None crosses the last ID. */
 static u32 batch_length(const struct aclhost_ring *ring)
 {
+	const struct aclhost_descriptor *next = backlog_entry(ring, ring->rung);
 	u32 first = id_of(ring->rung);
 	u32 limit = min(ring->queued - ring->rung, ACL_DMA_IDS - first);
 	u32 size = ring->batch_size;
@@ -116,8 +117,7 @@ static u32 batch_length(const struct aclhost_ring *ring)
 		size = DUPLEX_BATCH_SIZE;
 
 	for (count = 0; count < limit && bytes < size; count++)
-		bytes += 4 * le32_get_bits(backlog_entry(ring, ring->rung + count)->control,
-					   ACL_DESCRIPTOR_WORDS);
+		bytes += 4 * le32_get_bits(next[count].control, ACL_DESCRIPTOR_WORDS);
 	return count;
 }
 
@@ -189,28 +189,42 @@ bool aclhost_ring_has_room(const struct aclhost_ring *ring)
 }
 
 /* The vendor's descriptors are powers of two that stay within 4 KiB of host memory. */
-static u32 descriptor_size(const struct aclhost_ring *ring, dma_addr_t bus, u32 length)
+static u32 safe_size(dma_addr_t bus, u32 length)
 {
-	if (ring->fast)
-		return min(length, ring->board->type->max_descriptor_size);
-	return rounddown_pow_of_two(min_t(u32, length, SZ_4K - bus % SZ_4K));
+	u32 size = min_t(u32, length, SZ_4K - bus % SZ_4K);
+
+	return size == SZ_4K ? size : rounddown_pow_of_two(size);
 }
 
-void aclhost_ring_stage(struct aclhost_ring *ring, dma_addr_t bus, u64 offset, u32 length)
+/* @sg is an array of mapped segments. This loop runs for each scattered page: keep it lean. */
+void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
+			u64 offset)
 {
-	while (length) {
-		struct aclhost_descriptor *descriptor = backlog_entry(ring, ring->staged);
-		u32 size = descriptor_size(ring, bus, length);
+	const u32 fast_size = ring->fast ? ring->board->type->max_descriptor_size : 0;
+	struct aclhost_descriptor *backlog = ring->backlog;
+	const bool to_board = ring->to_board;
+	u32 staged = ring->staged;
 
-		descriptor->source = cpu_to_le64(ring->to_board ? bus : offset);
-		descriptor->destination = cpu_to_le64(ring->to_board ? offset : bus);
-		descriptor->control = le32_encode_bits(size / 4, ACL_DESCRIPTOR_WORDS) |
-				      le32_encode_bits(id_of(ring->staged), ACL_DESCRIPTOR_ID);
-		ring->staged++;
-		bus += size;
-		offset += size;
-		length -= size;
+	for (; count; count--, sg++) {
+		dma_addr_t bus = sg_dma_address(sg);
+		u32 left = sg_dma_len(sg);
+
+		do {
+			struct aclhost_descriptor *descriptor = &backlog[staged % BACKLOG_SIZE];
+			u32 size = fast_size ? min(left, fast_size) : safe_size(bus, left);
+			u32 id = id_of(staged);
+
+			descriptor->source = cpu_to_le64(to_board ? bus : offset);
+			descriptor->destination = cpu_to_le64(to_board ? offset : bus);
+			descriptor->control = cpu_to_le32(size / 4 |
+							  FIELD_PREP(ACL_DESCRIPTOR_ID, id));
+			staged++;
+			bus += size;
+			offset += size;
+			left -= size;
+		} while (left);
 	}
+	ring->staged = staged;
 }
 
 /* Hand over what is staged. Returns the count at which all of it is finished. */

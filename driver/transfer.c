@@ -19,6 +19,8 @@ struct cursor {
 	u64 left;
 	u32 chunk_size;
 	bool zero_copy;
+	int edge_count;
+	struct aclhost_edge edges[2];
 };
 
 static bool can_start_chunk(struct aclhost_lane *lane, const struct cursor *cursor)
@@ -93,6 +95,14 @@ static int wait_for_chunks(struct aclhost_lane *lane, const struct cursor *curso
 				 lane->in_flight <= SHORT_WAIT_SIZE);
 }
 
+static int write_edges(struct aclhost_board *board, struct cursor *cursor)
+{
+	int count = cursor->edge_count;
+
+	cursor->edge_count = 0;
+	return count ? aclhost_window_write(board, cursor->edges, count) : 0;
+}
+
 static int run_pipeline(struct aclhost_lane *lane, struct cursor *cursor)
 {
 	struct aclhost_ring *ring = &lane->ring;
@@ -101,6 +111,8 @@ static int run_pipeline(struct aclhost_lane *lane, struct cursor *cursor)
 	while (!ret && (cursor->left || lane->retired != lane->started)) {
 		if (can_start_chunk(lane, cursor))
 			ret = start_chunk(lane, cursor);
+		else if (cursor->edge_count)
+			ret = write_edges(ring->board, cursor);
 		else if (aclhost_ring_reached(ring, aclhost_lane_chunk(lane, lane->retired)->end))
 			ret = retire_chunk(lane, true);
 		else
@@ -134,21 +146,25 @@ static int run_dma(struct aclhost_lane *lane, struct cursor *cursor)
 }
 
 /* DMA writes whole blocks only, and reading them first would race with a running kernel. */
-static int write_edges(struct aclhost_board *board, struct cursor *cursor)
+static void split_off_edges(struct cursor *cursor)
 {
 	u32 head = min_t(u64, cursor->left, -cursor->offset % ACL_DMA_ALIGN);
-	u32 tail = (cursor->left - head) % ACL_DMA_ALIGN;
-	int ret;
+	struct aclhost_edge *edge = cursor->edges;
+	u32 tail = cursor->left - head;
 
-	ret = aclhost_window_write(board, cursor->offset, cursor->data, head);
-	if (ret)
-		return ret;
+	/* A lone block is quicker through the window too, and spares an interrupt. */
+	if (cursor->left > ACL_DMA_ALIGN)
+		tail %= ACL_DMA_ALIGN;
 
+	if (head)
+		*edge++ = (struct aclhost_edge){ cursor->data, cursor->offset, head };
 	cursor->data += head;
 	cursor->offset += head;
 	cursor->left -= head + tail;
-	return aclhost_window_write(board, cursor->offset + cursor->left,
-				    cursor->data + cursor->left, tail);
+	if (tail)
+		*edge++ = (struct aclhost_edge){ cursor->data + cursor->left,
+						 cursor->offset + cursor->left, tail };
+	cursor->edge_count = edge - cursor->edges;
 }
 
 static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *lane,
@@ -160,12 +176,13 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	if (mutex_lock_killable(&lane->lock))
 		return -EINTR;
 
+	if (lane->ring.to_board)
+		split_off_edges(cursor);
+
 	/* The transfer that we waited for may have stalled. */
 	ret = aclhost_fault_errno(board);
-	if (!ret && lane->ring.to_board)
-		ret = write_edges(board, cursor);
-	if (!ret && cursor->left)
-		ret = run_dma(lane, cursor);
+	if (!ret)
+		ret = cursor->left ? run_dma(lane, cursor) : write_edges(board, cursor);
 	if (!ret)
 		WRITE_ONCE(lane->bytes_moved, lane->bytes_moved + length);
 

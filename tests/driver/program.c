@@ -1,12 +1,23 @@
 // SPDX-License-Identifier: MIT
 /* Partial reconfiguration, and the interrupt of the kernel that it loads. */
+#include <err.h>
+
 #include "kselftest_harness.h"
 #include "tests/driver/design.h"
 #include "tests/model/control.h"
 
+/* Once for all tests, since the harness promises no order. */
+static void __attribute__((constructor)) load_vector_add(void)
+{
+	int fd = claim_board();
+
+	if (fd < 0 || program(fd, "vector_add.aocx"))
+		errx(1, "cannot load vector_add.aocx");
+	close(fd);
+}
+
 CLAIMED_FIXTURE(design)
 
-/* The tests after this one use its image. */
 TEST_F_TIMEOUT(design, programming_loads_a_kernel_and_keeps_memory, 120)
 {
 	unsigned char *before = map_small_pages(MIB), *after = map_small_pages(MIB);
