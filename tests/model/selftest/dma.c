@@ -239,4 +239,26 @@ TEST_F(board, a_late_timer_does_not_slow_the_link)
 	EXPECT_EQ(MODEL_NEVER, R->timer);
 }
 
+TEST_F(board, a_stall_holds_work_until_it_is_cleared)
+{
+	for (unsigned int direction = TO_BOARD; direction <= FROM_BOARD; direction++) {
+		SET("dma_stall", 1);
+		ref_start(R, &(struct batch){ direction, 1, 4096, HOST_DATA, 0 });
+		EXPECT_FALSE(rig_wait_for_msi(R));
+		EXPECT_EQ(0, ref_flags(R, direction)[0]);
+		SET("dma_stall", 0);
+		EXPECT_TRUE(rig_wait_for_msi(R));
+		EXPECT_EQ(1, ref_flags(R, direction)[0]);
+	}
+}
+
+TEST_F(board, alignment_can_be_that_of_the_guide)
+{
+	SET("dma_alignment", 4);
+	EXPECT_TRUE(ref_transfer(R, &(struct batch){ TO_BOARD, 1, 12, HOST_DATA + 4, 8 }));
+	EXPECT_VIOLATION("");
+	ref_transfer(R, &(struct batch){ TO_BOARD, 1, 12, HOST_DATA + 2, 8 });
+	EXPECT_VIOLATION("dma_alignment");
+}
+
 TEST_HARNESS_MAIN

@@ -221,4 +221,50 @@ TEST_F(board, catches_a_missed_re_arm)
 	EXPECT_EQ(2, rig_knob(R, "kernel_msis"));
 }
 
+TEST_F(board, reset_values_follow_their_switches)
+{
+	SET("irq_gate_present", 1);
+	SET("irq_gate_reset", 0xffff);
+	SET("irq_enable_reset", 0xf);
+	SET("power_cycle", 1);
+	EXPECT_EQ(0xf, rd(R, 4, R_IRQ_ENABLE));
+	EXPECT_EQ(0xffff, rd(R, 0, R_GATE));
+	SET("irq_gate_present", 0);
+	EXPECT_EQ(0, rd(R, 0, R_GATE));
+}
+
+TEST_F(board, a_sticky_pr_error_needs_a_power_cycle)
+{
+	struct ref_image image;
+
+	SET("pr_error_sticks", 1);
+	ref_make_image(R, &image);
+	image.words[2000] ^= 1;
+	EXPECT_EQ(0x8, ref_send_image(R, &image));
+	wr(R, 4, R_PR_CSR, 1);
+	rig_wait(R, MS);
+	EXPECT_EQ(0x8, rd(R, 4, R_PR_CSR));
+	SET("power_cycle", 1);
+	ref_program(R);
+	EXPECT_EQ(1, rig_knob(R, "pr_count"));
+}
+
+TEST(arria_10_pr_switches)
+{
+	struct rig rig;
+
+	for (uint32_t on = 0; on <= 1; on++) {
+		rig_start(&rig, "a10");
+		ASSERT_EQ(0, model_knob_set(rig.board, "pr_start_reads_zero", on));
+		ASSERT_EQ(0, model_knob_set(rig.board, "pr_irq_noise", on));
+		wr(&rig, 4, R_IRQ_ENABLE, 1);
+		wr(&rig, 4, R_PR_CSR, 1);
+		EXPECT_EQ(on, rig_wait_for_msi(&rig));
+		EXPECT_EQ(on ? 0 : 0x10, rd(&rig, 4, R_PR_CSR));
+		wr(&rig, 4, R_PR_DATA, 0);
+		EXPECT_EQ(0x10, rd(&rig, 4, R_PR_CSR));
+		rig_stop(&rig);
+	}
+}
+
 TEST_HARNESS_MAIN
