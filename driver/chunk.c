@@ -7,8 +7,8 @@
 
 #include "board.h"
 
-/* Pinning runs with interrupts off, so take few pages at a time. */
-#define PIN_STEP	32
+/* Few pages at a time, since a kernel's interrupt and its thread may be waiting for this CPU. */
+#define PIN_STEP	32U
 
 static struct device *dma_device(const struct aclhost_lane *lane)
 {
@@ -22,7 +22,13 @@ static enum dma_data_direction direction(const struct aclhost_lane *lane)
 
 static void unpin(struct aclhost_chunk *chunk, bool dirty)
 {
-	unpin_user_pages_dirty_lock(chunk->pages, chunk->page_count, dirty);
+	unsigned int done, count;
+
+	for (done = 0; done < chunk->page_count; done += count) {
+		cond_resched();
+		count = min(chunk->page_count - done, PIN_STEP);
+		unpin_user_pages_dirty_lock(&chunk->pages[done], count, dirty);
+	}
 	chunk->page_count = 0;
 	sg_unmark_end(&chunk->sg[chunk->segments - 1]);
 }
@@ -100,6 +106,7 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 		return -ENOMEM;
 	}
 
+	cond_resched();
 	aclhost_ring_stage(&lane->ring, chunk->sg, mapped, chunk->offset);
 	WRITE_ONCE(lane->pinned, lane->pinned + chunk->length);
 	return 0;

@@ -24,20 +24,18 @@ void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length)
 /* Partial words go byte by byte: their other bytes may belong to a running kernel. */
 static void write_block(void __iomem *base, u32 offset, const u8 *data, u32 length)
 {
-	while (length) {
-		u32 step = IS_ALIGNED(offset, 4) && length >= 4 ? 4 : 1;
-		__le32 word;
+	const u8 *end = data + length;
+	void __iomem *reg = base + offset;
+	__le32 word;
 
-		if (step == 4) {
-			memcpy(&word, data, 4);
-			writel(le32_to_cpu(word), base + offset);
-		} else {
-			writeb(*data, base + offset);
-		}
-		offset += step;
-		data += step;
-		length -= step;
+	for (; data < end && offset % 4; offset++)
+		writeb(*data++, reg++);
+	for (; end - data >= 4; data += 4, reg += 4) {
+		memcpy(&word, data, 4);
+		writel(le32_to_cpu(word), reg);
 	}
+	while (data < end)
+		writeb(*data++, reg++);
 }
 
 static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,

@@ -359,12 +359,14 @@ bool aclhost_ring_sync(struct aclhost_ring *ring)
 		return false;
 
 	spin_lock_irq(&ring->lock);
+	if (doorbell == ACL_DMA_NEVER_RUNG || next != id_of(ring->done) ||
+	    READ_ONCE(ring->board->fault))
+		ring->streaming = false;
 	ring->done = next;
 	ring->rung_before = next;
 	ring->rung = next;
 	ring->queued = next;
 	ring->staged = next;
-	ring->streaming = false;
 	WRITE_ONCE(ring->active, false);
 	spin_unlock_irq(&ring->lock);
 	return true;
