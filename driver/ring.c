@@ -25,9 +25,6 @@
 #define TICK_MS		20
 #define STALL_MS	5000
 
-/* Two batches and the stragglers of a third fit in the table. */
-#define STREAM_BATCH	DIV_ROUND_UP(ACL_DMA_IDS, 3)
-
 /* The other controller fetches its descriptors behind our data, so keep that queue short. */
 #define DUPLEX_BATCH_SIZE	SZ_256K
 
@@ -106,13 +103,14 @@ static u32 batch_length(const struct aclhost_ring *ring)
 	u32 first = id_of(ring->rung);
 	u32 limit = min(ring->queued - ring->rung, ACL_DMA_IDS - first);
 	u32 size = ring->batch_size;
-	u32 count, bytes = 0;
+	u32 share, count, bytes = 0;
 
 	if (!ring->fast)
 		return limit;
 
-	limit = min3(limit, STREAM_BATCH - first % STREAM_BATCH,
-		     ACL_DMA_IDS - (ring->rung - ring->done));
+	/* Two batches share the table, and on the way to the board also a third's stragglers. */
+	share = DIV_ROUND_UP(ACL_DMA_IDS, ring->to_board ? 3 : 2);
+	limit = min3(limit, share - first % share, ACL_DMA_IDS - (ring->rung - ring->done));
 	if (ring->to_board && READ_ONCE(ring->board->lanes[false].ring.active))
 		size = DUPLEX_BATCH_SIZE;
 
