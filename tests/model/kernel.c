@@ -88,6 +88,7 @@ void kernel_event(struct board *b)
 {
 	loaded_kernel(b)->run(b);
 	b->knob.kernel_runs++;
+	b->knob.kernel_done_ns = b->now / NS;
 	b->kernel.finished++;
 	irq_update(b);
 }

@@ -52,6 +52,7 @@
 	X(duplex_ns, 0)                                           \
 	X(pr_count, 0)                                            \
 	X(kernel_runs, 0)                                         \
+	X(kernel_done_ns, 0)                                      \
 	X(kernel_resets, 0)
 
 #define KNOB_FIELD(name, value) uint64_t name;

@@ -1,0 +1,128 @@
+// SPDX-License-Identifier: MIT
+/* What a board costs when it moves nothing: wake-ups, listing and opening. */
+#include <dlfcn.h>
+#include <string.h>
+#include <sys/param.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "tests/bench/bench.h"
+#include "tests/model/control.h"
+
+#define TRACING "/sys/kernel/debug/tracing/"
+#define IDLE_SECONDS 20
+#define BOARDS 8
+#define OPENS 5
+
+FILE *open_file(const char *path, const char *mode)
+{
+	FILE *file = fopen(path, mode);
+
+	if (!file)
+		err(EXIT_FAILURE, "%s", path);
+	return file;
+}
+
+void write_file(const char *path, const char *text)
+{
+	FILE *file = open_file(path, "we");
+
+	fputs(text, file);
+	if (fclose(file))
+		err(EXIT_FAILURE, "%s", path);
+}
+
+/* Adds up the first number after the label, on each line that has it. */
+double sum_after(const char *path, const char *label)
+{
+	FILE *file = open_file(path, "re");
+	char line[256];
+	bool found = false;
+	double sum = 0;
+
+	while (fgets(line, sizeof(line), file)) {
+		const char *at = strstr(line, label);
+
+		if (at) {
+			sum += strtod(at + strcspn(at, "0123456789"), NULL);
+			found = true;
+		}
+	}
+	fclose(file);
+	if (!found)
+		errx(EXIT_FAILURE, "%s has no \"%s\"", path, label);
+	return sum;
+}
+
+/* The trace names a module's function as "function=NAME [MODULE]". */
+static double module_calls(void)
+{
+	FILE *file = open_file(TRACING "trace", "re");
+	char line[512];
+	double calls = 0;
+
+	while (fgets(line, sizeof(line), file)) {
+		const char *at = strstr(line, "function");
+
+		calls += at && strstr(at, " [");
+	}
+	fclose(file);
+	return calls;
+}
+
+static double sleeps_and_interrupts(const struct bench *b)
+{
+	struct rusage usage;
+	uint64_t msis;
+
+	must(!model_get(b->index, "msis", &msis) && !getrusage(RUSAGE_SELF, &usage));
+	return (double)usage.ru_nvcsw + (double)msis;
+}
+
+static double wake_ups_per_second(const struct bench *b)
+{
+	double count;
+
+	sleep(1); /* lets the work of opening end */
+	write_file(TRACING "trace", "");
+	write_file(TRACING "tracing_on", "1");
+	count = -sleeps_and_interrupts(b);
+	for (unsigned int left = IDLE_SECONDS; left; count--)
+		left = sleep(left);
+	count += sleeps_and_interrupts(b);
+	write_file(TRACING "tracing_on", "0");
+	return (count + module_calls()) / IDLE_SECONDS;
+}
+
+void measure_idle(struct bench *b)
+{
+	write_file(TRACING "set_event",
+		   "timer_expire_entry hrtimer_expire_entry workqueue_execute_start\n");
+	bench_load(b);
+	sleeps_and_interrupts(b); /* its first call sleeps for files */
+	printf("unclaimed %.2f\n", wake_ups_per_second(b));
+	bench_open(b);
+	printf("claimed %.2f\n", wake_ups_per_second(b));
+	write_file(TRACING "set_event", "");
+}
+
+void measure_list(struct bench *b)
+{
+	uint64_t start, slowest = 0;
+
+	/* Loading is left out: it would time the host's file server. */
+	must(dlopen(b->library, RTLD_NOW) || failure("%s", dlerror()));
+	start = now();
+	bench_load(b);
+	printf("list %.3f\n", (double)(now() - start) / 1e6);
+	must(b->names.count >= BOARDS || failure("fewer than %d boards are listed", BOARDS));
+	for (int i = 0; i < OPENS; i++) {
+		int handle;
+
+		start = now();
+		handle = b->mmd.open(b->names.name[b->index]);
+		must((handle >= 0 && !b->mmd.close(handle)) || failure("cannot open and close"));
+		slowest = MAX(slowest, now() - start);
+	}
+	printf("open %.3f\n", (double)slowest / 1e6);
+}
