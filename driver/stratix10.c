@@ -81,6 +81,7 @@ static int reset_and_unfreeze(struct aclhost_board *board)
 	usleep_range(10000, 11000);
 	ret = command_region(board, ACL_REGION_UNFREEZE, ACL_REGION_RUNNING);
 	aclhost_write(board, ACL_REGION_CONTROL, 0);
+	usleep_range(10000, 11000);
 	return ret;
 }
 
