@@ -21,21 +21,30 @@ void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length)
 	}
 }
 
-/* Partial words go byte by byte: their other bytes may belong to a running kernel. */
+/* Less than a word, within a word: its other bytes may belong to a running kernel. */
+static void write_part(void __iomem *base, u32 offset, const u8 *data, u32 length)
+{
+	if (length && offset % 2) {
+		writeb(*data++, base + offset++);
+		length--;
+	}
+	if (length >= 2)
+		writew(data[0] | data[1] << 8, base + offset);
+	if (length % 2)
+		writeb(data[length - 1], base + offset + length - 1);
+}
+
 static void write_block(void __iomem *base, u32 offset, const u8 *data, u32 length)
 {
-	const u8 *end = data + length;
-	void __iomem *reg = base + offset;
+	u32 done = min(-offset % 4, length);
 	__le32 word;
 
-	for (; data < end && offset % 4; offset++)
-		writeb(*data++, reg++);
-	for (; end - data >= 4; data += 4, reg += 4) {
-		memcpy(&word, data, 4);
-		writel(le32_to_cpu(word), reg);
+	write_part(base, offset, data, done);
+	for (; length - done >= 4; done += 4) {
+		memcpy(&word, data + done, 4);
+		writel(le32_to_cpu(word), base + offset + done);
 	}
-	while (data < end)
-		writeb(*data++, reg++);
+	write_part(base, offset + done, data + done, length - done);
 }
 
 static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
