@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Byte ranges through the main BAR: the holder's registers, and the window on board memory. */
-#include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/uaccess.h>
 
 #include "board.h"
@@ -130,7 +129,9 @@ static void move_window(struct aclhost_board *board, u64 base)
 {
 	u32 reg = board->type->family->window_base;
 
-	lo_hi_writeq(base, board->regs + reg);
+	aclhost_write(board, reg, lower_32_bits(base));
+	if (upper_32_bits(base ^ board->window_base))
+		aclhost_write(board, reg + 4, upper_32_bits(base));
 	aclhost_read(board, reg);
 	board->window_base = base;
 }
