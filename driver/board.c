@@ -31,6 +31,7 @@ static const struct {
 		"partial reconfiguration did not complete; program a good image" },
 	[ACLHOST_FAULT_VERSION] = { "version",
 		"the base image is of an unknown version; power-cycle the board" },
+	[ACLHOST_FAULT_JTAG] = { "jtag" },
 };
 
 bool aclhost_version_known(u32 version)
@@ -59,8 +60,10 @@ int aclhost_fault_errno(const struct aclhost_board *board)
 /* The first fault is the cause of those that follow, unless programming could clear it. */
 static bool supersedes(enum aclhost_fault fault, enum aclhost_fault old)
 {
-	return fault != old && (fault == ACLHOST_FAULT_REMOVED || old == ACLHOST_FAULT_NONE ||
-				old == ACLHOST_FAULT_IMAGE);
+	if (fault == old || old == ACLHOST_FAULT_REMOVED)
+		return false;
+	return fault == ACLHOST_FAULT_REMOVED || fault == ACLHOST_FAULT_JTAG ||
+	       old == ACLHOST_FAULT_NONE || old == ACLHOST_FAULT_IMAGE;
 }
 
 /* Record a fault and make all that waits notice. Any context. */
@@ -91,6 +94,16 @@ void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault)
 	if (board->fault == fault && fault != ACLHOST_FAULT_REMOVED)
 		WRITE_ONCE(board->fault, ACLHOST_FAULT_NONE);
 	spin_unlock_irq(&board->state_lock);
+}
+
+/* Whether the static region's registers may be used, whatever else is wrong. */
+bool aclhost_base_reachable(const struct aclhost_board *board)
+{
+	enum aclhost_fault fault = READ_ONCE(board->fault);
+
+	return !board->offline &&
+	       (fault == ACLHOST_FAULT_NONE || fault == ACLHOST_FAULT_IMAGE ||
+		fault == ACLHOST_FAULT_MEMORY || fault == ACLHOST_FAULT_DMA_STALL);
 }
 
 /* Settles whether a reading of all ones was data. Fails the board if not. */
@@ -219,6 +232,8 @@ static u32 capabilities(struct aclhost_board *board, const struct aclhost_identi
 	return board->type->family->caps |
 	       (aclhost_can_program(identity) ? ACLHOST_CAP_PROGRAM : 0) |
 	       (board->type->has_temperature ? ACLHOST_CAP_TEMPERATURE : 0) |
+	       (aclhost_may_use_jtag() ? ACLHOST_CAP_JTAG : 0) |
+	       (board->masks_link_errors ? ACLHOST_CAP_MASK_ERRORS : 0) |
 	       (READ_ONCE(board->fast_dma) ? ACLHOST_CAP_FAST_DMA : 0);
 }
 
@@ -255,10 +270,9 @@ void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info)
 
 static int read_temperature(struct aclhost_board *board, int *millicelsius)
 {
-	enum aclhost_fault fault = READ_ONCE(board->fault);
 	u32 raw;
 
-	if (board->offline || fault == ACLHOST_FAULT_LINK || fault == ACLHOST_FAULT_VERSION)
+	if (!aclhost_base_reachable(board))
 		return aclhost_fault_errno(board) ?: -EIO;
 
 	raw = aclhost_read(board, ACL_TEMPERATURE);

@@ -1,8 +1,9 @@
 /* SPDX-License-Identifier: GPL-2.0-only */
 /*
  * Lock order, outermost first:
+ *   guard->lock (jtag.c)
  *   board->access
- *   board->one_direction
+ *   guards_lock (jtag.c) or board->one_direction
  *   lane->lock
  *   board->window_lock
  *   ring->lock or board->irq_lock
@@ -32,6 +33,7 @@ struct aclhost_family {
 	bool has_irq_gate;
 	int (*millicelsius)(u32 raw);
 	bool (*region_ready)(struct aclhost_board *board);
+	void (*after_jtag)(struct aclhost_board *board);	/* optional */
 	enum aclhost_program_result (*program)(struct aclhost_board *board, const __le32 *words,
 					       size_t count, const struct aclhost_pll *pll);
 };
@@ -63,13 +65,14 @@ struct aclhost_board {
 	struct pci_dev *pdev;
 	const struct aclhost_type *type;
 	struct pci_saved_state *config;	/* as at probe, with bus mastering off */
+	bool masks_link_errors;
 	void __iomem *regs;
 	void __iomem *dma_regs;
 
 	/* Held shared to use the hardware, and exclusively to change its state or these fields. */
 	struct rw_semaphore access;
 	struct file *owner;		/* the holder, once its claim is complete */
-	bool offline;			/* nothing may touch the hardware */
+	unsigned long offline;		/* a bit per fault that forbids touching the hardware */
 	bool fast_dma;
 
 	spinlock_t state_lock;		/* the fields down to identity */
@@ -122,6 +125,7 @@ const char *aclhost_fault_name(enum aclhost_fault fault);
 int aclhost_fault_errno(const struct aclhost_board *board);
 void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault);
+bool aclhost_base_reachable(const struct aclhost_board *board);
 bool aclhost_link_alive(struct aclhost_board *board);
 enum aclhost_fault aclhost_check_base(struct aclhost_board *board);
 void aclhost_examine(struct aclhost_board *board);
@@ -148,7 +152,15 @@ void aclhost_irq_disarm(struct aclhost_board *board);
 void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen);
 int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 timeout_ms);
 
+/* jtag.c; those that take a board need exclusive access */
+bool aclhost_can_mask_link_errors(struct pci_dev *pdev);
+bool aclhost_may_use_jtag(void);
+int aclhost_begin_jtag(struct aclhost_board *board);
+int aclhost_set_cable_id(struct aclhost_board *board, u32 id);
+int aclhost_set_quartus_version(struct aclhost_board *board, const char *text);
+
 /* mmio.c */
+void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 length);
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
 int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
 int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count);
@@ -162,6 +174,7 @@ int aclhost_program(struct aclhost_board *board, struct aclhost_program *request
 /* recovery.c */
 extern const struct pci_error_handlers aclhost_error_handlers;
 extern const struct dev_pm_ops aclhost_pm_ops;
+void aclhost_set_offline(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault);
 
 /* sysfs.c */

@@ -20,6 +20,8 @@ union request {
 	struct aclhost_transfer transfer;
 	struct aclhost_wait wait;
 	struct aclhost_program program;
+	struct aclhost_cable_id cable;
+	struct aclhost_quartus_version quartus;
 };
 
 static int do_get_info(struct aclhost_board *board, struct file *file, union request *request)
@@ -55,31 +57,18 @@ static int do_claim(struct aclhost_board *board, struct file *file, union reques
 
 static int do_registers(struct aclhost_board *board, struct file *file, union request *request)
 {
-	int ret;
-
 	if (request->registers.reserved)
 		return -EINVAL;
-
-	ret = aclhost_enter(board, file);
-	if (ret)
-		return ret;
-	ret = aclhost_registers(board, &request->registers);
-	aclhost_leave(board);
-	return ret;
+	return aclhost_registers(board, &request->registers);
 }
 
 static int do_transfer(struct aclhost_board *board, struct file *file, union request *request)
 {
 	struct aclhost_transfer *transfer = &request->transfer;
-	int ret;
 
-	ret = aclhost_enter(board, file);
-	if (ret)
-		return ret;
-	ret = aclhost_transfer(board, transfer->flags & ACLHOST_TRANSFER_WRITE,
-			       u64_to_user_ptr(transfer->data), transfer->offset, transfer->length);
-	aclhost_leave(board);
-	return ret;
+	return aclhost_transfer(board, transfer->flags & ACLHOST_TRANSFER_WRITE,
+				u64_to_user_ptr(transfer->data), transfer->offset,
+				transfer->length);
 }
 
 static int do_wait_kernel(struct aclhost_board *board, struct file *file, union request *request)
@@ -91,23 +80,36 @@ static int do_wait_kernel(struct aclhost_board *board, struct file *file, union 
 
 static int do_program(struct aclhost_board *board, struct file *file, union request *request)
 {
-	int ret;
-
 	request->program.result = ACLHOST_PROGRAM_OK;
-	if (request->program.reserved)
-		return -EINVAL;
-
-	ret = aclhost_enter_alone(board, file);
-	if (ret)
-		return ret;
-	ret = aclhost_program(board, &request->program);
-	aclhost_leave_alone(board);
-	return ret;
+	return request->program.reserved ? -EINVAL : aclhost_program(board, &request->program);
 }
+
+static int do_set_cable_id(struct aclhost_board *board, struct file *file, union request *request)
+{
+	return request->cable.reserved ? -EINVAL : aclhost_set_cable_id(board, request->cable.id);
+}
+
+static int do_begin_jtag(struct aclhost_board *board, struct file *file, union request *request)
+{
+	return aclhost_begin_jtag(board);
+}
+
+static int do_set_quartus_version(struct aclhost_board *board, struct file *file,
+				  union request *request)
+{
+	return aclhost_set_quartus_version(board, request->quartus.text);
+}
+
+enum gate {
+	GATE_NONE,
+	GATE_SHARED,	/* the holder, on a healthy board */
+	GATE_ALONE,	/* the holder, with no other call running */
+};
 
 struct call {
 	int (*handler)(struct aclhost_board *board, struct file *file, union request *request);
 	u32 size;
+	enum gate gate;
 	u32 flags;
 	bool replies;	/* on failure too */
 };
@@ -115,15 +117,42 @@ struct call {
 #define NR(name)	(ACLHOST_IOCTL_##name - ACLHOST_IOCTL(0))
 
 static const struct call calls[] = {
-	[NR(GET_INFO)] = { do_get_info, sizeof(struct aclhost_info), 0, true },
-	[NR(GET_TEMPERATURE)] = { do_get_temperature, sizeof(struct aclhost_temperature), 0, true },
-	[NR(CLAIM)] = { do_claim, sizeof(struct aclhost_claim), 0, true },
-	[NR(REGISTERS)] = { do_registers, sizeof(struct aclhost_registers),
+	[NR(GET_INFO)] = { do_get_info, sizeof(struct aclhost_info), .replies = true },
+	[NR(GET_TEMPERATURE)] = { do_get_temperature, sizeof(struct aclhost_temperature),
+				  .replies = true },
+	[NR(CLAIM)] = { do_claim, sizeof(struct aclhost_claim), .replies = true },
+	[NR(REGISTERS)] = { do_registers, sizeof(struct aclhost_registers), GATE_SHARED,
 			    ACLHOST_REGISTERS_WRITE },
-	[NR(TRANSFER)] = { do_transfer, sizeof(struct aclhost_transfer), ACLHOST_TRANSFER_WRITE },
+	[NR(TRANSFER)] = { do_transfer, sizeof(struct aclhost_transfer), GATE_SHARED,
+			   ACLHOST_TRANSFER_WRITE },
 	[NR(WAIT_KERNEL)] = { do_wait_kernel, sizeof(struct aclhost_wait) },
-	[NR(PROGRAM)] = { do_program, sizeof(struct aclhost_program), ACLHOST_PROGRAM_PLL, true },
+	[NR(PROGRAM)] = { do_program, sizeof(struct aclhost_program), GATE_ALONE,
+			  ACLHOST_PROGRAM_PLL, .replies = true },
+	[NR(SET_CABLE_ID)] = { do_set_cable_id, sizeof(struct aclhost_cable_id), GATE_ALONE },
+	[NR(BEGIN_JTAG)] = { do_begin_jtag, sizeof(struct aclhost_jtag), GATE_ALONE },
+	[NR(SET_QUARTUS_VERSION)] = { do_set_quartus_version,
+				      sizeof(struct aclhost_quartus_version), GATE_ALONE },
 };
+
+static int run_call(const struct call *call, struct file *file, union request *request)
+{
+	struct aclhost_board *board = file->private_data;
+	bool alone = call->gate == GATE_ALONE;
+	int ret;
+
+	if (call->gate == GATE_NONE)
+		return call->handler(board, file, request);
+
+	ret = alone ? aclhost_enter_alone(board, file) : aclhost_enter(board, file);
+	if (ret)
+		return ret;
+	ret = call->handler(board, file, request);
+	if (alone)
+		aclhost_leave_alone(board);
+	else
+		aclhost_leave(board);
+	return ret;
+}
 
 static int read_request(const struct call *call, union request *request, void __user *argument)
 {
@@ -158,11 +187,13 @@ static long aclhost_ioctl(struct file *file, unsigned int command, unsigned long
 		return -ENOTTY;
 
 	call = &calls[array_index_nospec(index, ARRAY_SIZE(calls))];
+	if (!call->handler)
+		return -ENOTTY;
 	ret = read_request(call, &request, argument);
 	if (ret)
 		return ret;
 
-	ret = call->handler(board, file, &request);
+	ret = run_call(call, file, &request);
 	if (call->replies && copy_to_user(argument, &request, call->size))
 		return -EFAULT;
 	return ret;

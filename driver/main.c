@@ -39,6 +39,7 @@ static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclh
 	board->pdev = pci_dev_get(pdev);
 	board->type = type;
 	board->fast_dma = fast_dma;
+	board->masks_link_errors = aclhost_can_mask_link_errors(pdev);
 	init_rwsem(&board->access);
 	spin_lock_init(&board->state_lock);
 	spin_lock_init(&board->irq_lock);

@@ -33,7 +33,7 @@ static void write_part(void __iomem *base, u32 offset, const u8 *data, u32 lengt
 		writeb(data[length - 1], base + offset + length - 1);
 }
 
-static void write_block(void __iomem *base, u32 offset, const u8 *data, u32 length)
+void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 length)
 {
 	u32 done = min(-offset % 4, length);
 	__le32 word;
@@ -53,7 +53,7 @@ static int write_from_user(struct aclhost_board *board, u32 reg, const void __us
 
 	if (length > sizeof(block) || copy_from_user(block, data, length))
 		return -EFAULT;
-	write_block(board->regs, reg, block, length);
+	aclhost_write_block(board->regs, reg, block, length);
 	return 0;
 }
 

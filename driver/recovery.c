@@ -7,23 +7,29 @@
 
 #include "board.h"
 
+/* Needs exclusive access. */
+void aclhost_set_offline(struct aclhost_board *board, enum aclhost_fault fault)
+{
+	aclhost_quiesce(board);
+	aclhost_fail(board, fault);
+	WRITE_ONCE(board->offline, board->offline | BIT(fault));
+}
+
 /* On return no call is using the hardware, and no transfer is running. */
 void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault)
 {
+	/* This makes running calls give up their access. */
 	aclhost_fail(board, fault);
 
 	down_write(&board->access);
-	/* Again, since a claim that got in between has found the board healthy. */
-	aclhost_fail(board, fault);
-	aclhost_quiesce(board);
-	WRITE_ONCE(board->offline, true);
+	aclhost_set_offline(board, fault);
 	up_write(&board->access);
 }
 
-static void bring_online(struct aclhost_board *board)
+static void bring_online(struct aclhost_board *board, enum aclhost_fault fault)
 {
 	down_write(&board->access);
-	WRITE_ONCE(board->offline, false);
+	WRITE_ONCE(board->offline, board->offline & ~BIT(fault));
 	if (!board->owner)
 		aclhost_examine(board);
 	up_write(&board->access);
@@ -50,6 +56,11 @@ static pci_ers_result_t aclhost_slot_reset(struct pci_dev *pdev)
 	return PCI_ERS_RESULT_RECOVERED;
 }
 
+static void aclhost_error_resume(struct pci_dev *pdev)
+{
+	bring_online(pci_get_drvdata(pdev), ACLHOST_FAULT_BUS_ERROR);
+}
+
 static void aclhost_reset_prepare(struct pci_dev *pdev)
 {
 	aclhost_take_offline(pci_get_drvdata(pdev), ACLHOST_FAULT_RESET);
@@ -57,13 +68,13 @@ static void aclhost_reset_prepare(struct pci_dev *pdev)
 
 static void aclhost_reset_done(struct pci_dev *pdev)
 {
-	bring_online(pci_get_drvdata(pdev));
+	bring_online(pci_get_drvdata(pdev), ACLHOST_FAULT_RESET);
 }
 
 const struct pci_error_handlers aclhost_error_handlers = {
 	.error_detected = aclhost_error_detected,
 	.slot_reset = aclhost_slot_reset,
-	.resume = aclhost_reset_done,
+	.resume = aclhost_error_resume,
 	.reset_prepare = aclhost_reset_prepare,
 	.reset_done = aclhost_reset_done,
 };
@@ -76,7 +87,7 @@ static int __maybe_unused aclhost_suspend(struct device *dev)
 
 static int __maybe_unused aclhost_resume(struct device *dev)
 {
-	bring_online(dev_get_drvdata(dev));
+	bring_online(dev_get_drvdata(dev), ACLHOST_FAULT_SUSPEND);
 	return 0;
 }
 

@@ -44,6 +44,7 @@
 #define   ACL_REGION_FREEZE	BIT(0)
 #define   ACL_REGION_RESET	BIT(1)
 #define   ACL_REGION_UNFREEZE	BIT(2)
+#define ACL_CABLE_ID		0xcf70
 #define ACL_BASE_ID		0xcf80
 #define ACL_IRQ_STATUS		0xcf90
 #define ACL_IRQ_ENABLE		0xcfa0
@@ -51,6 +52,7 @@
 #define ACL_VERSION		0xcfc0
 #define   ACL_VERSION_OLDEST	0xa0c7c1e2
 #define   ACL_VERSION_PR	0xa0c7c1e3 /* the first with the PR controller at ACL_PR_DATA */
+#define   ACL_VERSION_CABLE_ID	0xa0c7c1e3 /* the first with ACL_CABLE_ID */
 #define   ACL_VERSION_QUARTUS	0xa0c7c1e4 /* the first with ACL_QUARTUS_VERSION */
 #define   ACL_VERSION_NEWEST	0xa0c7c1e6
 #define ACL_MEM_RESET		0xcfd0

@@ -134,6 +134,11 @@ static enum aclhost_program_result stratix10_program(struct aclhost_board *board
 	return reset_and_unfreeze(board) ? ACLHOST_PROGRAM_NO_FREEZE : ACLHOST_PROGRAM_OK;
 }
 
+static void stratix10_after_jtag(struct aclhost_board *board)
+{
+	aclhost_write(board, ACL_REGION_CONTROL, 0);
+}
+
 static int stratix10_millicelsius(u32 raw)
 {
 	return (s64)(s32)raw * 1000 >> 8;
@@ -144,5 +149,6 @@ const struct aclhost_family aclhost_stratix10 = {
 	.window_base = ACL_S10_WINDOW_BASE,
 	.millicelsius = stratix10_millicelsius,
 	.region_ready = stratix10_region_ready,
+	.after_jtag = stratix10_after_jtag,
 	.program = stratix10_program,
 };

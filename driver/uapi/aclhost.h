@@ -24,7 +24,8 @@
 
 /*
  * A fault stays for the rest of the claim during which it arose, except that
- * programming clears ACLHOST_FAULT_IMAGE. The next claim checks the board anew.
+ * PROGRAM clears ACLHOST_FAULT_IMAGE. The next claim checks the board anew, and
+ * so does the end of JTAG programming.
  */
 enum aclhost_fault {
 	ACLHOST_FAULT_NONE = 0,
@@ -37,6 +38,7 @@ enum aclhost_fault {
 	ACLHOST_FAULT_MEMORY = 7,	/* board memory failed calibration */
 	ACLHOST_FAULT_IMAGE = 8,	/* a partial reconfiguration failed */
 	ACLHOST_FAULT_VERSION = 9,	/* the base image is not one we know */
+	ACLHOST_FAULT_JTAG = 10,	/* between BEGIN_JTAG and its end */
 };
 
 /* Who has the claim. All zero if nobody does. */
@@ -53,6 +55,8 @@ struct aclhost_holder {
 #define ACLHOST_CAP_PROGRAM_PLL	0x04U /* PROGRAM needs ACLHOST_PROGRAM_PLL */
 #define ACLHOST_CAP_TEMPERATURE	0x08U
 #define ACLHOST_CAP_FAST_DMA	0x10U /* the board is in fast mode now */
+#define ACLHOST_CAP_JTAG	0x20U /* this caller may BEGIN_JTAG */
+#define ACLHOST_CAP_MASK_ERRORS	0x40U /* we, not firmware, decide what link loss does */
 
 /*
  * GET_INFO answers from what the driver last saw, never waits, and works after
@@ -94,7 +98,7 @@ struct aclhost_temperature {
 
 /*
  * CLAIM waits up to timeout_ms for a held board, then gives EBUSY and fills in
- * the holder; or EIO, if it is being reset all that time. EALREADY if this file
+ * the holder; or EIO, if it is offline all that time. EALREADY if this file
  * has the claim, EBADF if it is not open for writing. A board with a fault can
  * be claimed, so that it can be programmed; look at the fault field.
  */
@@ -201,6 +205,43 @@ struct aclhost_program {
 	__u32 reserved;
 };
 
+/*
+ * SET_CABLE_ID fills the scratch word by which a JTAG cable is told from the
+ * others. EOPNOTSUPP if the base image has none.
+ */
+struct aclhost_cable_id {
+	__u32 size;
+	__u32 flags;
+	__u32 id;
+	__u32 reserved;
+};
+
+/*
+ * BEGIN_JTAG waits for running calls, takes the board offline and masks link
+ * errors at the port above it. It works whatever the board's fault, and returns
+ * a new close-on-exec descriptor, the guard, which the programmer should
+ * inherit. EACCES without ACLHOST_CAP_JTAG; EBUSY if the port has a guard.
+ *
+ * END_JTAG on the guard, or its last close, waits up to 5 s for the board,
+ * retrains the link, restores the masks and configuration space, and examines
+ * the board. The claim goes on. END_JTAG gives EIO if there is a fault, and
+ * ENODEV if the host removed the board meanwhile: open its new node then.
+ */
+struct aclhost_jtag {
+	__u32 size;
+	__u32 flags;
+};
+
+/*
+ * A base image does not know its Quartus version until SET_QUARTUS_VERSION tells
+ * it. EOPNOTSUPP if it has no room for it; EACCES without ACLHOST_CAP_JTAG.
+ */
+struct aclhost_quartus_version {
+	__u32 size;
+	__u32 flags;
+	char text[32];		/* NUL-terminated */
+};
+
 #define ACLHOST_IOCTL(nr)		_IO(0xAC, 0x80 + (nr))
 
 #define ACLHOST_IOCTL_GET_INFO		ACLHOST_IOCTL(0) /* aclhost_info */
@@ -211,5 +252,9 @@ struct aclhost_program {
 #define ACLHOST_IOCTL_TRANSFER		ACLHOST_IOCTL(5) /* aclhost_transfer */
 #define ACLHOST_IOCTL_WAIT_KERNEL	ACLHOST_IOCTL(6) /* aclhost_wait */
 #define ACLHOST_IOCTL_PROGRAM		ACLHOST_IOCTL(7) /* aclhost_program */
+#define ACLHOST_IOCTL_SET_CABLE_ID	ACLHOST_IOCTL(8) /* aclhost_cable_id */
+#define ACLHOST_IOCTL_BEGIN_JTAG	ACLHOST_IOCTL(9) /* aclhost_jtag */
+#define ACLHOST_IOCTL_END_JTAG		ACLHOST_IOCTL(10) /* no argument: pass 0 */
+#define ACLHOST_IOCTL_SET_QUARTUS_VERSION ACLHOST_IOCTL(11) /* aclhost_quartus_version */
 
 #endif

@@ -30,6 +30,8 @@ const char *board_fault_text(uint32_t fault)
 		return "a partial reconfiguration failed; load a good image with 'aclhost program'";
 	case ACLHOST_FAULT_VERSION:
 		return "the base image has an unknown version; load a supported OpenCL base image over JTAG";
+	case ACLHOST_FAULT_JTAG:
+		return "the board is being programmed over JTAG; wait for quartus_pgm to end";
 	}
 	return "the driver reports a fault that this version does not know; see the kernel log";
 }
