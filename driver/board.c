@@ -261,6 +261,7 @@ void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info)
 	info->max_link_gen = FIELD_GET(PCI_EXP_LNKCAP_SLS, identity.link_capabilities);
 	info->max_link_width = FIELD_GET(PCI_EXP_LNKCAP_MLW, identity.link_capabilities);
 	info->numa_node = dev_to_node(&pdev->dev);
+	info->bitstream_sent = READ_ONCE(board->bitstream_sent);
 	aclhost_get_holder(board, &info->holder);
 	strscpy(info->name, dev_name(&board->dev), sizeof(info->name));
 	strscpy(info->type, type->name, sizeof(info->type));

@@ -74,6 +74,7 @@ struct aclhost_board {
 	struct file *owner;		/* the holder, once its claim is complete */
 	unsigned long offline;		/* a bit per fault that forbids touching the hardware */
 	bool fast_dma;
+	u32 bitstream_sent;
 
 	spinlock_t state_lock;		/* the fields down to identity */
 	enum aclhost_fault fault;

@@ -27,6 +27,7 @@ bool aclhost_send_bitstream(struct aclhost_board *board, const __le32 *words, si
 		if (i % WORDS_PER_BURST)
 			continue;
 
+		WRITE_ONCE(board->bitstream_sent, i * sizeof(*words));
 		if (!aclhost_link_alive(board))
 			return false;
 		if (pause_us)
@@ -65,6 +66,7 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 
 	result = board->type->family->program(board, words, request->length / sizeof(*words),
 					      &request->pll);
+	WRITE_ONCE(board->bitstream_sent, 0);
 	if (!aclhost_link_alive(board))
 		return aclhost_fault_errno(board);
 

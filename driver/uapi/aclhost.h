@@ -84,6 +84,8 @@ struct aclhost_info {
 	char type[16];		/* "a10", "s10", "520n" */
 	char description[64];	/* "Arria 10 Reference Platform" */
 	char quartus_version[32]; /* as the board holds it: any bytes, or empty */
+	__u32 bitstream_sent;	/* bytes so far of a running PROGRAM, else 0 */
+	__u32 reserved;
 };
 
 /* EOPNOTSUPP without ACLHOST_CAP_TEMPERATURE; EBUSY during programming. */

@@ -16,13 +16,16 @@ static const struct {
 	{ ACLHOST_IOCTL_TRANSFER, sizeof(struct aclhost_transfer), ACLHOST_TRANSFER_WRITE },
 	{ ACLHOST_IOCTL_WAIT_KERNEL, sizeof(struct aclhost_wait), 0 },
 	{ ACLHOST_IOCTL_PROGRAM, sizeof(struct aclhost_program), ACLHOST_PROGRAM_PLL },
+	{ ACLHOST_IOCTL_SET_CABLE_ID, sizeof(struct aclhost_cable_id), 0 },
+	{ ACLHOST_IOCTL_BEGIN_JTAG, sizeof(struct aclhost_jtag), 0 },
+	{ ACLHOST_IOCTL_SET_QUARTUS_VERSION, sizeof(struct aclhost_quartus_version), 0 },
 };
 
 TEST(layout_is_fixed)
 {
 	EXPECT_EQ(0xac80, ACLHOST_IOCTL_GET_INFO);
 	EXPECT_EQ(0xac87, ACLHOST_IOCTL_PROGRAM);
-	EXPECT_EQ(224, sizeof(struct aclhost_info));
+	EXPECT_EQ(232, sizeof(struct aclhost_info));
 	EXPECT_EQ(48, offsetof(struct aclhost_info, holder));
 	EXPECT_EQ(16, sizeof(struct aclhost_temperature));
 	EXPECT_EQ(48, sizeof(struct aclhost_claim));
@@ -30,6 +33,9 @@ TEST(layout_is_fixed)
 	EXPECT_EQ(32, sizeof(struct aclhost_transfer));
 	EXPECT_EQ(16, sizeof(struct aclhost_wait));
 	EXPECT_EQ(64, sizeof(struct aclhost_program));
+	EXPECT_EQ(16, sizeof(struct aclhost_cable_id));
+	EXPECT_EQ(8, sizeof(struct aclhost_jtag));
+	EXPECT_EQ(40, sizeof(struct aclhost_quartus_version));
 	EXPECT_EQ(56, offsetof(struct aclhost_program, result));
 }
 
@@ -61,6 +67,7 @@ TEST_F(abi, unknown_commands_are_refused)
 	uint32_t request[64] = { sizeof(request) };
 
 	EXPECT_EQ(-ENOTTY, call(self->fd, ACLHOST_IOCTL(0x7f), request));
+	EXPECT_EQ(-ENOTTY, call(self->fd, ACLHOST_IOCTL_END_JTAG, NULL));
 	EXPECT_EQ(-ENOTTY, call(self->fd, ACLHOST_IOCTL(0) - 1, request));
 	EXPECT_EQ(-EINVAL, call(self->fd, ACLHOST_IOCTL_RELEASE, request));
 	EXPECT_EQ(MAP_FAILED, mmap(NULL, PAGE, PROT_READ, MAP_SHARED, self->fd, 0));
