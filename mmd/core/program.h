@@ -19,6 +19,20 @@ struct program_choice {
 /* Heeds ACL_PCIE_USE_JTAG_PROGRAMMING and ACL_SKIP_QUARTUS_VERSION_CHECK. */
 struct program_choice program_choose(const struct image *image, const struct aclhost_info *info);
 
+struct program_options {
+	const char *label; /* names the image in messages */
+	bool force_jtag;
+	bool any_board_name;
+};
+
+/*
+ * Whether the image fits the board (else -ENOEXEC), and by which method. Changes
+ * nothing and runs no program. The board's name can be compared only if it is claimed.
+ */
+int program_fit(const struct board *board, const struct image *image,
+		const struct program_options *options, struct program_choice *choice,
+		struct error *error);
+
 /* The board must be claimed, and may have a fault. */
 int program_board(const struct board *board, const struct image *image, struct error *error);
 

@@ -1,0 +1,54 @@
+/* SPDX-License-Identifier: MIT */
+/* Running Quartus's programs, in a private folder, and finding a board's JTAG cable. */
+#ifndef MMD_CORE_QUARTUS_H
+#define MMD_CORE_QUARTUS_H
+
+#include <limits.h>
+
+#include "mmd/core/board.h"
+#include "mmd/core/image.h"
+
+/*
+ * A folder of mode 0700 under TMPDIR. Programs run inside it and get plain file
+ * names, so that no character of TMPDIR can mean anything to them.
+ */
+struct workdir {
+	char path[PATH_MAX];
+	int fd;
+	int output; /* of the last program; locked while we or a program need the folder */
+};
+
+/* Also removes the folders that this user's killed processes left. */
+int workdir_create(struct workdir *dir, struct error *error);
+int workdir_write(const struct workdir *dir, const char *name, struct span data,
+		  struct error *error);
+/* Removes all that is in it too. Harmless after a failed workdir_create(). */
+void workdir_remove(struct workdir *dir);
+
+/* Fails with -ENOENT, and says what to do, unless the program is on PATH. path may be NULL. */
+int quartus_find(const char *program, char path[PATH_MAX], struct error *error);
+
+/*
+ * Runs argv[0] from PATH, without a shell and in a session of its own, so that
+ * it outlives us. It inherits guard, unless that is -1, and no other descriptor.
+ * -EIO, quoting its first errors, if it fails; -ETIMEDOUT if it had to be killed.
+ */
+int quartus_run(const struct workdir *dir, const char *const *argv, int guard,
+		unsigned int timeout_s, struct error *error);
+
+/* What the last program printed, for the caller to free. NULL without memory. */
+char *quartus_output(const struct workdir *dir);
+
+struct cable {
+	char name[128];	     /* for quartus_pgm -c */
+	unsigned int device; /* the FPGA's place in the chain, from 1 */
+};
+
+/*
+ * Heeds ACL_PCIE_JTAG_CABLE and ACL_PCIE_JTAG_DEVICE_INDEX, and never guesses.
+ * board is claimed, or NULL for one that is not on the bus.
+ */
+int cable_find(struct cable *cable, const struct board *board, const struct workdir *dir,
+	       struct error *error);
+
+#endif
