@@ -9,6 +9,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "mmd/core/autodiscovery.h"
 #include "mmd/core/clock.h"
 
 /* The kernel interface and the PLL both start with one of these. */
@@ -152,27 +153,26 @@ static bool read_rom_head(const struct board *board, char *head)
 	       read_windowed_rom(board, head);
 }
 
-bool autodiscovery_board_name(const char *text, char name[DESIGN_NAME_SIZE])
+static bool copy_word(struct span word, char copy[DESIGN_NAME_SIZE])
 {
-	char *rest, next;
-
-	/* The word after the name shows that the name was not cut short. */
-	switch (strtoul(text, &rest, 10)) {
-	case 13:
-	case 14:
-		return sscanf(rest, "%127s%c", name, &next) == 2 && next == ' ';
-	case 17:
-		return sscanf(rest, "%*s %127s%c", name, &next) == 2 && next == ' ';
-	case 23:
-		return sscanf(rest, "%*s %*s %127s%c", name, &next) == 2 && next == ' ';
-	default:
+	if (!word.size || word.size >= DESIGN_NAME_SIZE)
 		return false;
-	}
+	snprintf(copy, DESIGN_NAME_SIZE, "%.*s", (int)word.size, word.data);
+	return true;
 }
 
 bool design_board_name(const struct board *board, char name[DESIGN_NAME_SIZE])
 {
 	char head[ROM_HEAD_SIZE + 1] = "";
 
-	return read_rom_head(board, head) && autodiscovery_board_name(head, name);
+	return read_rom_head(board, head) &&
+	       copy_word(autodiscovery_head(span_of(head)).board, name);
+}
+
+bool design_hash(const struct board *board, char hash[DESIGN_NAME_SIZE])
+{
+	char head[ROM_HEAD_SIZE + 1] = "";
+
+	return read_rom_head(board, head) &&
+	       copy_word(autodiscovery_head(span_of(head)).hash, hash);
 }

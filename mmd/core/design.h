@@ -13,7 +13,7 @@ int design_check(const struct board *board, struct error *error);
 /* The board name in the autodiscovery ROM. False if the ROM or its version is unreadable. */
 bool design_board_name(const struct board *board, char name[DESIGN_NAME_SIZE]);
 
-/* The same for the start of an autodiscovery string. */
-bool autodiscovery_board_name(const char *text, char name[DESIGN_NAME_SIZE]);
+/* The same for the hash, which equals the rand_hash of the image that is loaded. */
+bool design_hash(const struct board *board, char hash[DESIGN_NAME_SIZE]);
 
 #endif

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "mmd/core/image.h"
 
+#include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <gelf.h>
@@ -13,7 +14,7 @@
 
 #define BLANKS " \t\r\n"
 #define MAX_QUOTED_TEXT 64U
-#define USE_AOCX "give an aocx or fpga.bin that was compiled for this board"
+#define USE_AOCX "give an aocx or fpga.bin"
 
 /* A section to look for, and where to put it. */
 struct wanted {
@@ -25,6 +26,11 @@ struct wanted {
 static bool is_padding(char c)
 {
 	return strchr(BLANKS, c);
+}
+
+struct span span_of(const char *text)
+{
+	return (struct span){ text, strlen(text) };
 }
 
 struct span span_trim(struct span text)
@@ -109,89 +115,176 @@ void image_unmap(struct span file)
 	munmap((void *)file.data, file.size);
 }
 
-/* False if a header, a name or the content of any section is outside the file. */
-static bool walk_sections(Elf *elf, struct span file, const struct wanted *wanted, size_t count)
+/* What the functions below return for a container with nothing wrong. */
+#define INTACT IMAGE_FPGA_BIN
+
+/* libelf allocates for every section that the header declares, so the count is checked first. */
+static enum image_kind check_header(struct span file)
 {
-	Elf_Scn *section = NULL;
-	size_t names, total;
+	Elf32_Ehdr header;
+	uint16_t count;
 
-	if (elf_getshdrnum(elf, &total) || total < 2 || elf_getshdrstrndx(elf, &names))
+	if (!file.data)
+		return IMAGE_UNKNOWN;
+	if (file.size < sizeof(header))
+		return image_kind_by_magic(file.data, file.size);
+	memcpy(&header, file.data, sizeof(header));
+	if (memcmp(header.e_ident, ELFMAG, SELFMAG) != 0 ||
+	    header.e_ident[EI_CLASS] != ELFCLASS32 || header.e_ident[EI_DATA] != ELFDATA2LSB ||
+	    header.e_type != ET_NONE)
+		return image_kind_by_magic(file.data, file.size);
+
+	count = le16toh(header.e_shnum);
+	if (count < 2 || count > IMAGE_MAX_SECTIONS)
+		return IMAGE_DAMAGED;
+	if (le32toh(header.e_shoff) + (uint64_t)count * sizeof(Elf32_Shdr) > file.size)
+		return IMAGE_TRUNCATED;
+	return INTACT;
+}
+
+static bool find_content(struct span file, const GElf_Shdr *header, struct span *content)
+{
+	if (header->sh_offset > file.size || header->sh_size > file.size - header->sh_offset)
 		return false;
-
-	while ((section = elf_nextscn(elf, section))) {
-		const char *name;
-		GElf_Shdr header;
-
-		if (!gelf_getshdr(section, &header))
-			return false;
-		if (header.sh_type == SHT_NULL || header.sh_type == SHT_NOBITS)
-			continue;
-		name = elf_strptr(elf, names, header.sh_name);
-		if (!name || header.sh_offset > file.size ||
-		    header.sh_size > file.size - header.sh_offset)
-			return false;
-		for (size_t i = 0; i < count; i++)
-			if (!strcmp(name, wanted[i].name))
-				*wanted[i].span = (struct span){ file.data + header.sh_offset,
-								 (size_t)header.sh_size };
-	}
+	*content = (struct span){ file.data + header->sh_offset, (size_t)header->sh_size };
 	return true;
 }
 
-static int read_sections(struct span file, const struct wanted *wanted, size_t count,
-			 const char *label, struct error *error)
+/* Not by elf_strptr(), which would inflate a compressed table and search all of it each time. */
+static bool has_name(struct span names, size_t offset, const char *name)
 {
-	bool intact;
-	Elf *elf;
+	size_t size = strlen(name) + 1;
 
-	if (!file.data || file.size < EI_NIDENT || memcmp(file.data, ELFMAG, SELFMAG) != 0 ||
-	    file.data[EI_CLASS] != ELFCLASS32 || file.data[EI_DATA] != ELFDATA2LSB)
-		return error_set(error, ENOEXEC,
-				 "%.400s is not an FPGA image (no ELF32 container); " USE_AOCX,
-				 label);
-
-	elf_version(EV_CURRENT);
-	elf = elf_memory((char *)file.data, file.size);
-	intact = elf && walk_sections(elf, file, wanted, count);
-	elf_end(elf);
-	if (!intact)
-		return error_set(error, ENOEXEC,
-				 "%.400s is truncated or damaged; copy or compile it again", label);
-	return 0;
+	return size <= names.size - offset && !memcmp(names.data + offset, name, size);
 }
 
-int image_parse(struct image *image, struct span file, const char *label, struct error *error)
+static enum image_kind walk_sections(Elf *elf, struct span file, const struct wanted *wanted,
+				     size_t count)
 {
-	struct span fpga_bin = { 0 };
+	struct span names, content;
+	Elf_Scn *section = NULL;
+	GElf_Shdr header;
+	size_t index;
+
+	if (elf_getshdrstrndx(elf, &index) || !gelf_getshdr(elf_getscn(elf, index), &header) ||
+	    header.sh_type != SHT_STRTAB)
+		return IMAGE_DAMAGED;
+	if (!find_content(file, &header, &names))
+		return IMAGE_TRUNCATED;
+
+	while ((section = elf_nextscn(elf, section))) {
+		if (!gelf_getshdr(section, &header) || header.sh_name >= names.size)
+			return IMAGE_DAMAGED;
+		if (header.sh_type == SHT_NULL || header.sh_type == SHT_NOBITS)
+			continue;
+		if (!find_content(file, &header, &content))
+			return IMAGE_TRUNCATED;
+		for (size_t i = 0; i < count; i++)
+			if (has_name(names, header.sh_name, wanted[i].name))
+				*wanted[i].span = content;
+	}
+	return INTACT;
+}
+
+static enum image_kind read_sections(struct span file, const struct wanted *wanted, size_t count)
+{
+	enum image_kind kind = check_header(file);
+	Elf *elf;
+
+	if (kind != INTACT)
+		return kind;
+	elf_version(EV_CURRENT);
+	elf = elf_memory((char *)file.data, file.size);
+	kind = elf ? walk_sections(elf, file, wanted, count) : IMAGE_DAMAGED;
+	elf_end(elf);
+	return kind;
+}
+
+static enum image_kind read_fpga_bin(struct image *image, struct span file)
+{
+	struct span fast_compile = { 0 }, pac = { 0 }, soc = { 0 };
 	const struct wanted wanted[] = {
-		{ ".acl.board", &image->board },
-		{ ".acl.fpga.bin", &fpga_bin },
 		{ ".acl.sof", &image->sof },
 		{ ".acl.core.rbf", &image->rbf },
 		{ ".acl.hash", &image->hash },
 		{ ".acl.qversion", &image->quartus_version },
 		{ ".acl.pll_config", &image->pll_config },
+		{ ".acl.fast_compile", &fast_compile },
+		{ ".acl.gbs.gz", &pac },
+		{ ".acl.rbf", &soc },
 	};
-	int ret;
+	enum image_kind kind = read_sections(file, wanted, ARRAY_SIZE(wanted));
 
-	*image = (struct image){ 0 };
-	ret = read_sections(file, wanted, ARRAY_SIZE(wanted), label, error);
-	if (!ret && fpga_bin.data) {
-		/* Of an aocx, only the board name counts beside its fpga.bin. */
-		*image = (struct image){ .board = image->board };
-		ret = read_sections(fpga_bin, wanted, ARRAY_SIZE(wanted), label, error);
-	}
-	if (ret)
-		return ret;
-	if (!image->sof.size && !image->rbf.size)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s holds no bitstream for these boards (an emulator or intermediate file?); " USE_AOCX,
-			label);
-
-	image->board = span_trim(image->board);
 	image->hash = span_trim(image->hash);
 	image->quartus_version = span_trim(image->quartus_version);
 	image->pll_config = span_trim(image->pll_config);
-	return 0;
+	image->fast_compile =
+		fast_compile.data && !span_equals(span_trim(fast_compile), span_of("0"));
+	if (kind != INTACT || image->sof.size || image->rbf.size)
+		return kind;
+	/* Beside no bitstream, .acl.hash is a hash of the source and no base revision. */
+	image->hash = (struct span){ 0 };
+	if (pac.size)
+		return IMAGE_PAC;
+	return soc.size ? IMAGE_SOC : IMAGE_NO_BITSTREAM;
+}
+
+static enum image_kind read_inner_fpga_bin(struct image *image, struct span fpga_bin)
+{
+	enum image_kind kind = read_fpga_bin(image, fpga_bin);
+
+	if (kind == IMAGE_FPGA_BIN)
+		return IMAGE_AOCX;
+	if (kind == IMAGE_PAC || kind == IMAGE_SOC || kind == IMAGE_TRUNCATED ||
+	    kind == IMAGE_DAMAGED)
+		return kind;
+	/* Advice on the inner file, such as to unpack it, would mislead. */
+	return IMAGE_NO_BITSTREAM;
+}
+
+static enum image_kind read_file(struct image *image, struct span file)
+{
+	struct span fpga_bin = { 0 }, emulator = { 0 }, fast_emulator = { 0 }, simulator = { 0 };
+	const struct wanted wanted[] = {
+		{ ".acl.board", &image->board },
+		{ ".acl.version", &image->sdk_version },
+		{ ".acl.rand_hash", &image->rand_hash },
+		{ ".acl.autodiscovery", &image->autodiscovery },
+		{ ".acl.fpga.bin", &fpga_bin },
+		{ ".acl.emulator_object.linux", &emulator },
+		{ ".acl.emulator_object.windows", &emulator },
+		{ ".acl.fast_emulator_object.linux", &fast_emulator },
+		{ ".acl.fast_emulator_object.windows", &fast_emulator },
+		{ ".acl.simulator_object", &simulator },
+	};
+	enum image_kind kind = read_sections(file, wanted, ARRAY_SIZE(wanted));
+
+	image->board = span_trim(image->board);
+	image->sdk_version = span_trim(image->sdk_version);
+	image->rand_hash = span_trim(image->rand_hash);
+	image->autodiscovery = span_trim(image->autodiscovery);
+	if (kind != INTACT)
+		return kind;
+	if (fast_emulator.data)
+		return IMAGE_FAST_EMULATOR;
+	if (emulator.data || span_equals(image->board, span_of("EmulatorDevice")))
+		return IMAGE_EMULATOR;
+	if (simulator.data || span_equals(image->board, span_of("SimulatorDevice")))
+		return IMAGE_SIMULATOR;
+	if (fpga_bin.data)
+		return read_inner_fpga_bin(image, fpga_bin);
+	kind = read_fpga_bin(image, file);
+	return kind == IMAGE_NO_BITSTREAM && image->board.size ? IMAGE_INTERMEDIATE : kind;
+}
+
+int image_parse(struct image *image, struct span file, const char *label, struct error *error)
+{
+	const struct image_kind_text *text;
+
+	*image = (struct image){ 0 };
+	image->kind = read_file(image, file);
+	if (image->kind == IMAGE_AOCX || image->kind == IMAGE_FPGA_BIN)
+		return 0;
+	text = image_kind_text(image->kind);
+	return error_set(error, ENOEXEC, "%.400s is %s; %s", label, text->what, text->next_step);
 }

@@ -7,9 +7,12 @@
 #include <stdint.h>
 
 #include "mmd/core/error.h"
+#include "mmd/core/image_kind.h"
 
 /* ELF32 offsets reach no further. */
 #define IMAGE_MAX_SIZE UINT32_MAX
+/* Real containers have about twenty. */
+#define IMAGE_MAX_SECTIONS 4096
 
 /* Bytes that somebody else owns. data is NULL for a section that is absent. */
 struct span {
@@ -19,7 +22,14 @@ struct span {
 
 /* Points into the parsed bytes. Text has lost the blanks, line ends and NULs around it. */
 struct image {
-	struct span board; /* text */
+	enum image_kind kind;
+	/* Text that an aocx has and a bare fpga.bin lacks. */
+	struct span board;
+	struct span sdk_version;
+	struct span rand_hash; /* tells one compilation from another */
+	struct span autodiscovery;
+	/* From the fpga.bin. */
+	bool fast_compile; /* the SOF lacks the kernels */
 	struct span sof;
 	struct span rbf;
 	struct span hash;	     /* text */
@@ -30,9 +40,13 @@ struct image {
 int image_map(const char *path, struct span *file, struct error *error);
 void image_unmap(struct span file);
 
-/* Takes an aocx or an fpga.bin. label names it in messages. */
+/*
+ * Takes an aocx or an fpga.bin. label names it in messages. For any other file the error says
+ * what it is, and image still has its kind and whatever text it holds.
+ */
 int image_parse(struct image *image, struct span file, const char *label, struct error *error);
 
+struct span span_of(const char *text);
 struct span span_trim(struct span text);
 bool span_equals(struct span left, struct span right);
 

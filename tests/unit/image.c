@@ -121,7 +121,7 @@ TEST_F(reader, refuses_other_files)
 	EXPECT_REFUSED(PARSE(((struct span){ NULL, 100 })), "not an FPGA image");
 	EXPECT_REFUSED(PARSE(SPAN("__kernel void vector_add() {}")), "not an FPGA image");
 	self->outer.header.e_ident[EI_CLASS] = ELFCLASS64;
-	EXPECT_REFUSED(PARSE(self->aocx), "not an FPGA image");
+	EXPECT_REFUSED(PARSE(self->aocx), "a host program");
 	EXPECT_REFUSED(
 		PARSE(pack(&self->outer,
 			   (struct section[]){ { ".acl.board", SPAN("EmulatorDevice") }, { 0 } })),
@@ -131,7 +131,7 @@ TEST_F(reader, refuses_other_files)
 TEST_F(reader, refuses_a_section_that_wraps_round)
 {
 	self->inner.sections[2].sh_size = UINT32_MAX;
-	EXPECT_REFUSED(PARSE(self->fpga_bin), "truncated or damaged");
+	EXPECT_REFUSED(PARSE(self->fpga_bin), "is truncated");
 }
 
 TEST_F(reader, refuses_every_truncation)

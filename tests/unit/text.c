@@ -1,8 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Messages, addresses and the head of an autodiscovery string. */
+/* Messages and addresses. */
 #include "kselftest_harness.h"
 
-#include "mmd/core/design.h"
+#include "mmd/core/scan.h"
 
 TEST(messages_are_one_printable_line)
 {
@@ -26,21 +26,6 @@ TEST(wide_domains_sort_last)
 
 	EXPECT_GT(0, board_id_compare(&low, &high));
 	EXPECT_LT(0, board_id_compare(&high, &low));
-}
-
-TEST(board_name_by_autodiscovery_version)
-{
-	char name[DESIGN_NAME_SIZE];
-
-	ASSERT_TRUE(autodiscovery_board_name("14 a10gx 0 1", name));
-	EXPECT_STREQ("a10gx", name);
-	ASSERT_TRUE(autodiscovery_board_name("17 0123abcd p520_max 0 1", name));
-	EXPECT_STREQ("p520_max", name);
-	ASSERT_TRUE(autodiscovery_board_name("23 14 0123abcd p520_hpc 0 1", name));
-	EXPECT_STREQ("p520_hpc", name);
-	EXPECT_FALSE(autodiscovery_board_name("20 14 0123abcd a10gx 0 1", name));
-	EXPECT_FALSE(autodiscovery_board_name("23 14 0123abcd a10", name));
-	EXPECT_FALSE(autodiscovery_board_name("", name));
 }
 
 TEST_HARNESS_MAIN

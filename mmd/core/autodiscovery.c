@@ -1,0 +1,385 @@
+// SPDX-License-Identifier: MIT
+/*
+ * The text is a row of words. In version 23 a block starts with the number of its words, so
+ * that a reader can skip those that later compilers add. Lists grow as their entries are read
+ * and every loop ends at the first fault, so no count costs more than the text is long.
+ */
+#include "mmd/core/autodiscovery.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#define HASH_LENGTH 40
+
+struct reader {
+	struct span rest;
+	uint64_t words;	   /* read so far */
+	const char *fault; /* the first one; nothing is read after it */
+	bool has_argument_names;
+};
+
+static struct reader start_reading(struct span text)
+{
+	size_t size = text.size ? strnlen(text.data, MIN(text.size, AUTODISCOVERY_MAX_SIZE)) : 0;
+
+	return (struct reader){ .rest = { text.data, size } };
+}
+
+static void fail(struct reader *reader, const char *fault)
+{
+	if (!reader->fault)
+		reader->fault = fault;
+}
+
+static bool at_blank(const struct reader *reader)
+{
+	char c = *reader->rest.data;
+
+	return c == ' ' || c == '\t' || c == '\r' || c == '\n';
+}
+
+static struct span take_run(struct reader *reader, bool blanks)
+{
+	struct span run = { reader->rest.data, 0 };
+
+	for (; reader->rest.size && at_blank(reader) == blanks; reader->rest.size--) {
+		reader->rest.data++;
+		run.size++;
+	}
+	return run;
+}
+
+static struct span word(struct reader *reader)
+{
+	if (reader->fault)
+		return (struct span){ 0 };
+	take_run(reader, true);
+	reader->words++;
+	if (!reader->rest.size)
+		fail(reader, "the text ends early");
+	return take_run(reader, false);
+}
+
+static uint64_t number_up_to(struct reader *reader, uint64_t most)
+{
+	struct span digits = word(reader);
+	uint64_t value = 0;
+
+	/* The compiler's mark for a field that it no longer fills. */
+	if (digits.size == 1 && *digits.data == '?')
+		return 0;
+	for (size_t i = 0; i < digits.size && !reader->fault; i++) {
+		unsigned int digit = (unsigned char)digits.data[i] - (unsigned int)'0';
+
+		if (digit > 9)
+			fail(reader, "a number is expected");
+		else if (digit > most || value > (most - digit) / 10)
+			fail(reader, "the number is out of range");
+		value = value * 10 + digit;
+	}
+	return reader->fault ? 0 : value;
+}
+
+static uint32_t number(struct reader *reader)
+{
+	return (uint32_t)number_up_to(reader, UINT32_MAX);
+}
+
+/* A block is known by the position at which it ends. */
+static uint64_t block_of(const struct reader *reader, uint64_t words)
+{
+	return reader->words + words;
+}
+
+static uint64_t counted_block(struct reader *reader)
+{
+	uint32_t words = number(reader);
+
+	return block_of(reader, words);
+}
+
+static bool has_more(const struct reader *reader, uint64_t block)
+{
+	return !reader->fault && reader->words < block;
+}
+
+/* Like Intel's runtime, this forgives a block that has more words than it declares. */
+static void finish(struct reader *reader, uint64_t block)
+{
+	while (has_more(reader, block))
+		word(reader);
+}
+
+static void skip(struct reader *reader, uint64_t words)
+{
+	finish(reader, block_of(reader, words));
+}
+
+/* Makes room for entry number count. The list doubles whenever count is a power of two. */
+static void *grow(struct reader *reader, void *list, size_t count, size_t size)
+{
+	void *longer;
+
+	if (reader->fault || !powerof2(count))
+		return list;
+	longer = reallocarray(list, count ? 2 * count : 1, size);
+	if (!longer)
+		fail(reader, "the host's memory runs out");
+	return longer ? longer : list;
+}
+
+/* Appends up to wanted entries to a list, each the value of the expression entry. */
+#define READ_LIST(reader, wanted, list, count, entry)                      \
+	for (uint32_t left = (wanted); left && !(reader)->fault; left--) { \
+		(list) = grow(reader, list, count, sizeof(*(list)));       \
+		if (!(reader)->fault)                                      \
+			(list)[(count)++] = (entry);                       \
+	}
+
+/* How many entries follow, and how many words each has. */
+struct table {
+	uint32_t rows, words;
+};
+
+static struct table read_table(struct reader *reader)
+{
+	struct table table;
+
+	table.rows = number(reader);
+	table.words = number(reader);
+	return table;
+}
+
+static struct design_memory read_memory(struct reader *reader)
+{
+	uint64_t block = counted_block(reader);
+	struct design_memory memory = { .name = word(reader) };
+	uint32_t bank_words;
+
+	memory.type = (uint32_t)number_up_to(reader, 2);
+	memory.banks = number(reader);
+	if (memory.banks > 1) {
+		skip(reader, 1); /* the register that sets the interleaving */
+		memory.interleaved = number(reader);
+	}
+	bank_words = number(reader);
+	for (uint32_t i = 0; i < memory.banks && !reader->fault; i++) {
+		uint64_t bank = block_of(reader, bank_words);
+		uint64_t start = number_up_to(reader, UINT64_MAX);
+		uint64_t end = number_up_to(reader, UINT64_MAX);
+
+		if (end < start || end - start > INT64_MAX - memory.size)
+			fail(reader, "the bank has an impossible size");
+		memory.size += end - start;
+		finish(reader, bank);
+	}
+	finish(reader, block);
+	return memory;
+}
+
+/* A board's pipes and a program's differ in the words between the name and the width. */
+static struct design_pipe read_pipe(struct reader *reader, uint32_t words, bool of_program)
+{
+	uint64_t block = block_of(reader, words);
+	struct design_pipe pipe = { .name = word(reader) };
+
+	skip(reader, of_program ? 3 : 1);
+	pipe.to_host = number(reader);
+	skip(reader, of_program);
+	pipe.width = number(reader);
+	pipe.depth = number(reader);
+	finish(reader, block);
+	return pipe;
+}
+
+static void read_pipes(struct reader *reader, struct autodiscovery *design, bool of_program)
+{
+	struct table table = read_table(reader);
+
+	READ_LIST(reader, table.rows, design->pipes, design->pipe_count,
+		  read_pipe(reader, table.words, of_program));
+}
+
+static struct design_global read_global(struct reader *reader, uint32_t words)
+{
+	uint64_t block = block_of(reader, words);
+	struct design_global global = { .name = word(reader) };
+
+	if (words > 2) {
+		skip(reader, 1); /* the address */
+		global.size = number(reader);
+	}
+	finish(reader, block);
+	return global;
+}
+
+static void read_device(struct reader *reader, struct autodiscovery *design)
+{
+	uint64_t block = counted_block(reader);
+
+	design->hash = word(reader);
+	design->board = word(reader);
+	design->big_endian = number_up_to(reader, 1);
+	READ_LIST(reader, number(reader), design->memories, design->memory_count,
+		  read_memory(reader));
+	read_pipes(reader, design, false);
+	if (has_more(reader, block))
+		reader->has_argument_names = number(reader);
+	if (has_more(reader, block)) {
+		struct table table = read_table(reader);
+
+		READ_LIST(reader, table.rows, design->globals, design->global_count,
+			  read_global(reader, table.words));
+	}
+	if (has_more(reader, block))
+		skip(reader, 1); /* whether the kernels' registers have a common root */
+	if (has_more(reader, block))
+		read_pipes(reader, design, true);
+	finish(reader, block);
+}
+
+static struct design_argument read_argument(struct reader *reader)
+{
+	uint64_t block = counted_block(reader);
+	struct design_argument argument = { .space = number(reader) };
+
+	argument.kind = number(reader);
+	argument.size = number(reader);
+	argument.alignment = number(reader);
+	/* Of several locations, the runtime uses the last. */
+	for (uint64_t locations = counted_block(reader); has_more(reader, locations);)
+		argument.location = word(reader);
+	if (argument.space == SPACE_LOCAL) {
+		skip(reader, 1); /* which local memory */
+		argument.local_size = number(reader);
+	}
+	argument.qualifiers = number(reader);
+	if (argument.qualifiers == QUALIFIER_PIPE && number(reader))
+		skip(reader, 1); /* the host's channel */
+	if (reader->has_argument_names) {
+		argument.name = word(reader);
+		argument.type = word(reader);
+		if (span_equals(argument.type, span_of("0")))
+			argument.type.size = 0;
+		skip(reader, 1); /* read or write access */
+	}
+	finish(reader, block);
+	return argument;
+}
+
+static uint32_t count_printf_formats(struct reader *reader)
+{
+	struct table table = read_table(reader);
+
+	for (uint32_t i = 0; i < table.rows && !reader->fault; i++)
+		skip(reader, MAX(table.words, 2));
+	return table.rows;
+}
+
+static uint64_t sum_local_memories(struct reader *reader)
+{
+	struct table table = read_table(reader);
+	uint64_t size = 0;
+
+	for (uint32_t i = 0; i < table.rows && !reader->fault; i++) {
+		uint64_t block = block_of(reader, table.words);
+
+		skip(reader, 1); /* which local memory */
+		size += number(reader);
+		finish(reader, block);
+	}
+	return size;
+}
+
+static struct design_kernel read_kernel(struct reader *reader)
+{
+	uint64_t block = counted_block(reader);
+	struct design_kernel kernel = { .name = word(reader) };
+
+	kernel.address = number(reader);
+	skip(reader, 3); /* register size, launch queue depth, profiler address */
+	kernel.profiled = number(reader);
+	skip(reader, 2); /* whether it ignores its work-group and work-item */
+	kernel.lanes = number(reader);
+	skip(reader, 1); /* profile words */
+	READ_LIST(reader, number(reader), kernel.arguments, kernel.argument_count,
+		  read_argument(reader));
+	kernel.printf_formats = count_printf_formats(reader);
+	kernel.local_size = sum_local_memories(reader);
+	for (size_t i = 0; i < ARRAY_SIZE(kernel.required_group); i++)
+		kernel.required_group[i] = number(reader);
+	skip(reader, number_up_to(reader, 3));	   /* the largest work-group */
+	kernel.single_work_item = !number(reader); /* no dimensions */
+	skip(reader, 1);			   /* whether it uses the global offset */
+	if (has_more(reader, block))
+		kernel.sycl = number(reader);
+	finish(reader, block);
+	return kernel;
+}
+
+struct autodiscovery autodiscovery_head(struct span text)
+{
+	struct reader reader = start_reading(text);
+	struct autodiscovery head = { .version = number(&reader) };
+	struct span hash = { 0 }, board;
+
+	if (head.version == AUTODISCOVERY_VERSION)
+		skip(&reader, 1);
+	if (head.version != 13 && head.version != 14)
+		hash = word(&reader);
+	/* In a version that we have not seen, only a hash of the usual length shows the way. */
+	if (hash.size && head.version != 17 && head.version != AUTODISCOVERY_VERSION) {
+		if (hash.size != HASH_LENGTH)
+			hash = word(&reader);
+		if (hash.size != HASH_LENGTH)
+			return head;
+	}
+	board = word(&reader);
+	/* A blank after the name shows that the name was not cut short. */
+	if (!reader.fault && reader.rest.size) {
+		head.hash = hash;
+		head.board = board;
+	}
+	return head;
+}
+
+int autodiscovery_parse(struct autodiscovery *design, struct span text, struct error *error)
+{
+	struct reader reader = start_reading(text);
+	struct autodiscovery full = { .version = number(&reader) };
+
+	*design = autodiscovery_head(text);
+	if (text.size > AUTODISCOVERY_MAX_SIZE)
+		return error_set(error, EFBIG,
+				 "the autodiscovery text is over the limit of 16 MiB");
+	if (!reader.fault && full.version != AUTODISCOVERY_VERSION)
+		return error_set(
+			error, EPROTONOSUPPORT,
+			"the autodiscovery text has version %u, and only version %u is read in full",
+			full.version, AUTODISCOVERY_VERSION);
+
+	read_device(&reader, &full);
+	READ_LIST(&reader, number(&reader), full.kernels, full.kernel_count, read_kernel(&reader));
+	if (reader.fault) {
+		autodiscovery_free(&full);
+		return error_set(
+			error, EBADMSG,
+			"the autodiscovery text is damaged at word %zu: %s; copy or compile the image again",
+			(size_t)reader.words, reader.fault);
+	}
+	*design = full;
+	return 0;
+}
+
+void autodiscovery_free(struct autodiscovery *design)
+{
+	for (uint32_t i = 0; i < design->kernel_count; i++)
+		free(design->kernels[i].arguments);
+	free(design->kernels);
+	free(design->globals);
+	free(design->pipes);
+	free(design->memories);
+	*design = (struct autodiscovery){ 0 };
+}
