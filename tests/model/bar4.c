@@ -40,7 +40,8 @@ bool access_is_whole(struct board *b, const struct access *a, const char *block)
 
 static bool cable_id_access(struct board *b, struct access *a)
 {
-	return b->knob.version >= VERSION_CABLE_ID && access_word(a, &b->cable_id);
+	return b->knob.version >= VERSION_CABLE_ID &&
+	       access_bytes(a, (uint8_t *)&b->knob.cable_id + a->offset);
 }
 
 static bool base_id_access(struct board *b, struct access *a)

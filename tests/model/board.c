@@ -94,7 +94,7 @@ static void reconfigure(struct board *b, const struct bitstream *design)
 {
 	board_enter(b);
 	cancel_events(b);
-	b->cable_id = 0;
+	b->knob.cable_id = 0;
 	memset(b->quartus, 0, sizeof(b->quartus));
 	b->irq = (struct irq){ .enable = b->knob.irq_enable_reset & 0xf };
 	b->memory = (struct memory){ .bytes = b->memory.bytes };
@@ -108,6 +108,16 @@ static void reconfigure(struct board *b, const struct bitstream *design)
 	board_leave(b);
 }
 
+void board_erase(struct board *b)
+{
+	static const struct bitstream nothing;
+
+	board_enter(b);
+	b->knob.configuring = 1;
+	link_update(b);
+	reconfigure(b, &nothing);
+}
+
 void model_power_on(struct board *b)
 {
 	struct bitstream empty;
@@ -115,23 +125,42 @@ void model_power_on(struct board *b)
 	bitstream_describe(&empty, b->profile, b->profile->rom_name, NULL);
 	reconfigure(b, &empty);
 	memcpy(b->quartus, b->profile->quartus, strlen(b->profile->quartus));
+	b->knob.configuring = b->knob.blank;
+	/* The host's own start finds the link as it is, at full speed. */
+	if (!b->powered)
+		b->trained = !b->knob.blank && !b->knob.link_down;
+	b->powered = true;
+	link_update(b);
 }
 
-bool model_load_sof(struct board *b, const void *sof, size_t size)
+int model_check_sof(const struct board *b, const void *sof, size_t size)
 {
 	uint32_t sum = CHECKSUM_START, word;
 	struct bitstream image;
 
 	if (size <= sizeof(image) || size % 4)
-		return false;
+		return -ENOEXEC;
 	memcpy(&image, sof, sizeof(image));
 	for (size_t at = 0; memcpy(&word, (const char *)sof + at, 4), at < size - 4; at += 4)
 		sum = checksum_add(sum, word);
-	if (image.magic != MAGIC_SOF || image.size != size || word != sum ||
-	    strncmp(image.profile, b->profile->name, sizeof(image.profile)) != 0)
+	if (image.magic != MAGIC_SOF || image.size != size || word != sum)
+		return -ENOEXEC;
+	return strncmp(image.profile, b->profile->name, sizeof(image.profile)) ? -EXDEV : 0;
+}
+
+bool model_load_sof(struct board *b, const void *sof, size_t size)
+{
+	struct bitstream image;
+
+	if (model_check_sof(b, sof, size))
 		return false;
+	memcpy(&image, sof, sizeof(image));
+	board_erase(b);
 	b->knob.base_id = image.base_id;
 	reconfigure(b, &image);
+	b->knob.jtag_loads++;
+	b->knob.configuring = b->knob.jtag_failures = 0;
+	link_update(b);
 	return true;
 }
 
@@ -151,18 +180,15 @@ void model_pci_reset(struct board *b)
 	model_set_bus_master(b, false);
 }
 
-bool model_link_is_up(const struct board *b)
-{
-	return !b->knob.all_ones;
-}
-
 static bool dispatch(struct board *b, unsigned int bar, struct access *a)
 {
 	const char *verb = a->write ? "write" : "read";
 	uint32_t offset = a->offset;
 	bool done = false;
 
-	if (b->knob.all_ones)
+	if (b->knob.configuring)
+		violation(b, "unconfigured_access", "%s while the FPGA is not configured", verb);
+	if (!model_link_is_up(b))
 		return false;
 	b->host->spend_ns(b->context, a->write ? WRITE_COST_NS : READ_COST_NS);
 	board_enter(b);

@@ -153,9 +153,8 @@ struct board {
 	void *context;
 	struct knobs knob;
 	uint64_t now, due[EVENTS], timer_ns;
-	bool bus_master;
+	bool powered, trained, bus_master;
 	unsigned int violations_shown;
-	uint32_t cable_id;
 	uint8_t quartus[32];
 	/* What the PR region holds; all zero during a PR and after one that failed. */
 	struct bitstream design;
@@ -175,12 +174,17 @@ static inline bool is_s10(const struct board *b)
 
 static inline bool reaches_host(const struct board *b)
 {
-	return b->bus_master && !b->knob.all_ones;
+	return b->bus_master && model_link_is_up(b);
 }
 
 /* Every entry point runs the events that are due first, and arms the timer last. */
 void board_enter(struct board *b);
 void board_leave(struct board *b);
+
+/* Drops the link and empties the FPGA, as the start of a JTAG load does. */
+void board_erase(struct board *b);
+/* Tells the host if the knobs have taken the link down or brought it back. */
+void link_update(struct board *b);
 
 /* Each block's access function returns false for an offset or direction that it lacks. */
 bool bar4_access(struct board *b, struct access *a);

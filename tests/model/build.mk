@@ -2,17 +2,19 @@
 .PHONY: model
 
 MODEL_CORE := $(call objects,$(addprefix tests/model/,bar4.c board.c dma.c irq.c kernel.c knobs.c \
-	mailbox.c memory.c mover.c pll.c pr.c profile.c violation.c))
+	link.c mailbox.c memory.c mover.c pll.c pr.c profile.c violation.c))
+
+MODEL_GLUE := $(call objects,tests/model/port.c tests/model/qemu.c)
 
 model: build/tests/model.so build/tests/modelctl
 
-$(call objects,tests/model/qemu.c): build/deps/qemu/stamp
-$(call objects,tests/model/qemu.c): private ALL_CPPFLAGS += $(QEMU_CFLAGS)
+$(MODEL_GLUE): build/deps/qemu/stamp
+$(MODEL_GLUE): private ALL_CPPFLAGS += $(QEMU_CFLAGS)
 # QEMU's property macros mix signs.
-$(call objects,tests/model/qemu.c): private WARNINGS += -Wno-sign-conversion
+$(MODEL_GLUE): private WARNINGS += -Wno-sign-conversion
 
 # It exports nothing, or its names would replace those of QEMU.
-build/tests/model.so: $(MODEL_CORE) $(call objects,tests/model/qemu.c) tests/model/model.map
+build/tests/model.so: $(MODEL_CORE) $(MODEL_GLUE) tests/model/model.map
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,--version-script=$(filter %.map,$^) -o $@ \
 		$(filter %.o,$^)

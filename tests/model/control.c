@@ -9,6 +9,7 @@
 #include <string.h>
 #include <sys/file.h>
 #include <sys/io.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
 #include "tests/model/mailbox.h"
@@ -26,7 +27,7 @@ static int take_port(void)
 		return -ENODEV;
 	if (read(fd, vendor, sizeof(vendor) - 1) < 0 || strcmp(vendor, "QEMU\n") != 0)
 		err = -ENODEV;
-	else if (flock(fd, LOCK_EX) || ioperm(MAILBOX_PORT, 1, 1))
+	else if (flock(fd, LOCK_EX) || ioperm(MAILBOX_PORT, 2, 1))
 		err = -errno;
 	else if (inb(MAILBOX_PORT) == 0xff)
 		err = -ENXIO;
@@ -45,7 +46,7 @@ bool model_present(void)
 	return fd >= 0;
 }
 
-static int exchange(const char *request, uint64_t *value)
+static int exchange(const char *request, const struct iovec *sof, uint64_t *value)
 {
 	char reply[MAILBOX_LINE] = "";
 	int fd = take_port();
@@ -55,6 +56,8 @@ static int exchange(const char *request, uint64_t *value)
 	if (fd < 0)
 		return fd;
 	outb(0, MAILBOX_PORT);
+	if (sof)
+		outsb(MAILBOX_SOF_PORT, sof->iov_base, sof->iov_len);
 	for (; *request; request++)
 		outb((unsigned char)*request, MAILBOX_PORT);
 	outb('\n', MAILBOX_PORT);
@@ -66,14 +69,15 @@ static int exchange(const char *request, uint64_t *value)
 	return rest == reply ? -EIO : -err;
 }
 
-static int ask(unsigned int board, const char *name, const char *argument, uint64_t *value)
+static int ask(unsigned int board, const char *name, const char *argument, const struct iovec *sof,
+	       uint64_t *value)
 {
 	char request[MAILBOX_LINE];
 	int length = snprintf(request, sizeof(request), "%u %s%s", board, name, argument);
 	int err = -EINVAL;
 
 	if (length < (int)sizeof(request) && !strpbrk(name, " \n"))
-		err = exchange(request, value);
+		err = exchange(request, sof, value);
 	if (err)
 		fprintf(stderr, "model board %u, %s: %s\n", board, name,
 			err == -ENOENT ? "no such knob; see docs/model.md" : strerror(-err));
@@ -85,10 +89,17 @@ int model_set(unsigned int board, const char *name, uint64_t value)
 	char argument[24];
 
 	snprintf(argument, sizeof(argument), " %" PRIu64, value);
-	return ask(board, name, argument, &value);
+	return ask(board, name, argument, NULL, &value);
 }
 
 int model_get(unsigned int board, const char *name, uint64_t *value)
 {
-	return ask(board, name, "", value);
+	return ask(board, name, "", NULL, value);
+}
+
+int model_send_sof(unsigned int board, const char *action, const void *sof, size_t size)
+{
+	uint64_t unused;
+
+	return ask(board, action, "", &(struct iovec){ (void *)sof, size }, &unused);
 }

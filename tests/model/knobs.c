@@ -4,6 +4,8 @@
 
 #include "tests/model/board.h"
 
+#define LONGEST_CHAIN 8
+
 #define KNOB_ROW(name, value) { #name, offsetof(struct knobs, name) },
 #define KNOB_VALUE(name, value) .name = (value),
 
@@ -41,22 +43,39 @@ int model_knob_get(struct board *b, const char *name, uint64_t *value)
 	return 0;
 }
 
+static void boot_from_flash(struct board *b)
+{
+	b->knob.base_id = b->profile->base_id;
+	model_power_on(b);
+}
+
+/* Some knobs act when they are set, but not those that are set before power-on. */
+static void act(struct board *b, const uint64_t *knob, uint64_t before)
+{
+	if (knob == &b->knob.configuring && *knob)
+		board_erase(b);
+	else if (knob == &b->knob.configuring ? before : knob == &b->knob.power_cycle && *knob)
+		boot_from_flash(b);
+	link_update(b);
+}
+
 int model_knob_set(struct board *b, const char *name, uint64_t value)
 {
-	uint64_t *knob = find(b, name);
+	uint64_t *knob = find(b, name), before;
 
 	if (!knob)
 		return -ENOENT;
+	if (knob == &b->knob.jtag_index && (!value || value > LONGEST_CHAIN))
+		return -EINVAL;
 	if (knob == &b->knob.dma_alignment && (!value || value % 4))
 		return -EINVAL;
 	board_enter(b);
+	before = *knob;
 	*knob = value;
 	if (knob == &b->knob.seed)
 		b->dma.random = 0;
-	if (knob == &b->knob.power_cycle && value) {
-		b->knob.base_id = b->profile->base_id;
-		model_power_on(b);
-	}
+	if (b->powered)
+		act(b, knob, before);
 	mover_schedule(b);
 	irq_update(b);
 	board_leave(b);

@@ -16,6 +16,8 @@
 	X(version, p->version)                                    \
 	X(base_id, p->base_id)                                    \
 	X(temperature_raw, p->family == ARRIA10 ? 460 : 45 * 256) \
+	X(jtag_idcode, p->jtag_idcode)                            \
+	X(jtag_index, 1)                                          \
 	/* Switches */                                            \
 	X(irq_status_unmasked, 0)                                 \
 	X(irq_enable_reset, 0)                                    \
@@ -30,6 +32,16 @@
 	X(dma_alignment, 64)                                      \
 	X(reorder, 4)                                             \
 	X(seed, 1)                                                \
+	/* The link and JTAG */                                   \
+	X(blank, 0)                                               \
+	X(hotplug, 0)                                             \
+	X(surprise_down_survivable, 0)                            \
+	X(best_link_gen, 3)                                       \
+	X(link_gen, 3)                                            \
+	X(link_down, 0)                                           \
+	X(configuring, 0)                                         \
+	X(cable_id, 0)                                            \
+	X(jtag_clock, 24000000)                                   \
 	/* Faults */                                              \
 	X(all_ones, 0)                                            \
 	X(kernel_stuck_in_reset, 0)                               \
@@ -50,6 +62,10 @@
 	X(d2h_bytes, 0)                                           \
 	X(window_bytes, 0)                                        \
 	X(duplex_ns, 0)                                           \
+	X(link_drops, 0)                                          \
+	X(retrains, 0)                                            \
+	X(jtag_loads, 0)                                          \
+	X(jtag_failures, 0)                                       \
 	X(pr_count, 0)                                            \
 	X(kernel_runs, 0)                                         \
 	X(kernel_done_ns, 0)                                      \

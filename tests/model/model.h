@@ -27,6 +27,9 @@ struct model_host {
 	/* Asks for one call of model_timer(); MODEL_NEVER withdraws the request. */
 	void (*set_timer)(void *context, uint64_t when_ns);
 	void (*violation)(void *context, const char *name, const char *detail);
+	/* Resets the board's config space. Returns whether the port reported Surprise Down. */
+	bool (*link_lost)(void *context);
+	void (*link_back)(void *context);
 };
 
 /* Returns NULL with errno set. Set the switches, then call model_power_on(). */
@@ -35,11 +38,16 @@ void model_destroy(struct board *b);
 
 /* Full reconfiguration, with the empty image from flash. */
 void model_power_on(struct board *b);
+/* Returns -ENOEXEC for what is no whole SOF, and -EXDEV for that of another FPGA. */
+int model_check_sof(const struct board *b, const void *sof, size_t size);
 /* Full reconfiguration, with the contents of an .acl.sof. A bad image changes nothing. */
 bool model_load_sof(struct board *b, const void *sof, size_t size);
 void model_pci_reset(struct board *b);
 void model_set_bus_master(struct board *b, bool on);
+/* The port's view; the fault "all_ones" silences a link that stays trained. */
+bool model_link_is_trained(const struct board *b);
 bool model_link_is_up(const struct board *b);
+void model_retrain(struct board *b);
 
 uint64_t model_read(struct board *b, unsigned int bar, uint32_t offset, unsigned int size);
 void model_write(struct board *b, unsigned int bar, uint32_t offset, unsigned int size,

@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
-/* Sets or prints one knob of a modelled board, from inside the guest. */
+/* Sets or prints the knobs of modelled boards, and sends them a SOF, from inside the guest. */
 #include <ctype.h>
 #include <errno.h>
 #include <inttypes.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "tests/model/control.h"
+#include "tests/model/mailbox.h"
+
+#define EXIT_OTHER_FPGA 3
 
 static bool parse(const char *text, uint64_t *value)
 {
@@ -18,15 +22,52 @@ static bool parse(const char *text, uint64_t *value)
 	return isdigit((unsigned char)*text) && !*end && !errno;
 }
 
+/* One line for each board: its index and the values of these knobs. */
+static int list(char **names)
+{
+	uint64_t boards, value;
+
+	if (model_get(0, "boards", &boards))
+		return 1;
+	for (unsigned int board = 0; boards; board++, boards >>= 1) {
+		if (!(boards & 1))
+			continue;
+		printf("%u", board);
+		for (char **name = names; *name; name++) {
+			if (model_get(board, *name, &value))
+				return 1;
+			printf(" %" PRIu64, value);
+		}
+		putchar('\n');
+	}
+	return 0;
+}
+
+/* The SOF comes on standard input, so that a setuid copy opens no file for its caller. */
+static int send_sof(unsigned int board, const char *action)
+{
+	static char sof[MAILBOX_SOF_SIZE];
+	int err = model_send_sof(board, action, sof, fread(sof, 1, sizeof(sof), stdin));
+
+	return err == -EXDEV ? EXIT_OTHER_FPGA : err != 0;
+}
+
 int main(int argc, char **argv)
 {
 	uint64_t board, value = 0;
 
+	if (argc > 1 && !strcmp(argv[1], "list"))
+		return list(argv + 2);
 	if (argc < 3 || argc > 4 || !parse(argv[1], &board) || board > UINT_MAX ||
 	    (argc == 4 && !parse(argv[3], &value))) {
-		fputs("usage: modelctl BOARD-INDEX NAME [NUMBER]\n", stderr);
+		fputs("usage: modelctl BOARD-INDEX NAME [NUMBER]\n"
+		      "       modelctl BOARD-INDEX check_sof|load_sof <FILE\n"
+		      "       modelctl list [NAME]...\n",
+		      stderr);
 		return 2;
 	}
+	if (!strcmp(argv[2], "check_sof") || !strcmp(argv[2], "load_sof"))
+		return send_sof((unsigned int)board, argv[2]);
 	if (argc == 4)
 		return model_set((unsigned int)board, argv[2], value) != 0;
 	if (model_get((unsigned int)board, argv[2], &value))

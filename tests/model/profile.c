@@ -9,11 +9,11 @@
 
 static const struct profile profiles[] = {
 	{ "a10", "a10gx", "17.1.0 Build 240", ARRIA10, 0x2494, 0x1172, 0xa151, 0xa0c7c1e6,
-	  0x8a10ba5e, 2 * GIB, 1, true },
+	  0x8a10ba5e, 2 * GIB, 1, true, 0x02e660dd },
 	{ "s10", "s10gx", "19.1.0 Build 240", STRATIX10, 0x5170, 0x1172, 0x5170, 0xa0c7c1e5,
-	  0x0510ba5e, 2 * GIB, 1, true },
+	  0x0510ba5e, 2 * GIB, 1, true, 0xc32150dd },
 	{ "520n", "p520_hpc_sg280l", "19.4.0 Build 64", STRATIX10, 0x5170, 0x198a, 0x5170,
-	  0xa0c7c1e5, 0xc520ba5e, 32 * GIB, 4, false },
+	  0xa0c7c1e5, 0xc520ba5e, 32 * GIB, 4, false, 0xc32250dd },
 };
 
 const struct profile *profile_find(const char *name)

@@ -23,6 +23,7 @@ struct profile {
 	unsigned int banks;
 	/* The 520N has no block for temperature or host channels. */
 	bool reference_design;
+	uint32_t jtag_idcode;
 };
 
 enum {

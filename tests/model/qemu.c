@@ -5,6 +5,7 @@
 #include "hw/isa/isa.h"
 #include "hw/pci/msi.h"
 #include "hw/pci/pci.h"
+#include "hw/pci/pci_bridge.h"
 #include "hw/pci/pcie.h"
 #include "hw/qdev-properties.h"
 #include "qapi/error.h"
@@ -19,6 +20,7 @@
 
 #include "tests/model/mailbox.h"
 #include "tests/model/model.h"
+#include "tests/model/port.h"
 
 #define TYPE_MODEL "aclhost-model"
 #define TYPE_CONTROL "aclhost-control"
@@ -46,9 +48,26 @@ struct device {
 	struct board *board;
 	QEMUTimer timer;
 	struct bar bars[2];
+	/* Lies under the BARs, because QEMU would read 0 where none is mapped. */
+	MemoryRegion unclaimed;
+	PCIDevice *port;
+	uint8_t fresh_config[PCIE_CONFIG_SPACE_SIZE];
 };
 
 static struct board *boards[MOST_BOARDS];
+
+static struct board *board_of(PCIDevice *pci)
+{
+	return ((struct device *)pci)->board;
+}
+
+static uint32_t knob(PCIDevice *pci, const char *name)
+{
+	uint64_t value = 0;
+
+	model_knob_get(board_of(pci), name, &value);
+	return (uint32_t)value;
+}
 
 static bool host_dma_read(void *context, uint64_t address, void *data, size_t size)
 {
@@ -96,9 +115,31 @@ static void host_violation(void *context, const char *name, const char *detail)
 	fprintf(stderr, TYPE_MODEL ": violation: %s: %s (board %u)\n", name, detail, d->index);
 }
 
+static void show_link_change(struct device *d)
+{
+	port_show_link(d->port, model_link_is_trained(d->board));
+	if (knob(&d->pci, "hotplug"))
+		port_signal_presence(d->port);
+}
+
+static bool host_link_lost(void *context)
+{
+	struct device *d = context;
+
+	pci_device_reset(&d->pci);
+	memcpy(d->pci.config, d->fresh_config, sizeof(d->fresh_config));
+	show_link_change(d);
+	return port_surprise_down(d->port);
+}
+
+static void host_link_back(void *context)
+{
+	show_link_change(context);
+}
+
 static const struct model_host host = {
-	host_dma_read, host_dma_write, host_msi,       host_clock,
-	host_spend,    host_set_timer, host_violation,
+	host_dma_read,	host_dma_write, host_msi,	host_clock,	host_spend,
+	host_set_timer, host_violation, host_link_lost, host_link_back,
 };
 
 static void on_timer(void *context)
@@ -129,15 +170,27 @@ static const MemoryRegionOps bar_ops = {
 	.impl = { .min_access_size = 1, .max_access_size = 8, .unaligned = true },
 };
 
-static struct board *board_of(PCIDevice *pci)
+/* With the link down, the model only judges the access; which BAR was meant does not matter. */
+static uint64_t unclaimed_read(void *context, hwaddr offset G_GNUC_UNUSED, unsigned int size)
 {
-	return ((struct device *)pci)->board;
+	if (!model_link_is_up(board_of(context)))
+		return model_read(board_of(context), 0, 0, size);
+	return UINT64_MAX;
+}
+
+static void unclaimed_write(void *context, hwaddr offset G_GNUC_UNUSED, uint64_t value,
+			    unsigned int size)
+{
+	if (!model_link_is_up(board_of(context)))
+		model_write(board_of(context), 0, 0, size, value);
 }
 
 static uint32_t config_read(PCIDevice *pci, uint32_t offset, int size)
 {
 	if (!model_link_is_up(board_of(pci)))
 		return UINT32_MAX >> (32 - 8 * size);
+	pci_set_word_by_mask(pci->config + CAP_EXPRESS + PCI_EXP_LNKSTA, PCI_EXP_LNKSTA_CLS,
+			     knob(pci, "link_gen") & PCI_EXP_LNKSTA_CLS);
 	return pci_default_read_config(pci, offset, size);
 }
 
@@ -160,14 +213,6 @@ static void add_bar(struct device *d, struct bar *bar, unsigned int number, uint
 	pci_register_bar(&d->pci, (int)number,
 			 PCI_BASE_ADDRESS_MEM_TYPE_64 | PCI_BASE_ADDRESS_MEM_PREFETCH,
 			 &bar->region);
-}
-
-static uint32_t knob(PCIDevice *pci, const char *name)
-{
-	uint64_t value = 0;
-
-	model_knob_get(board_of(pci), name, &value);
-	return (uint32_t)value;
 }
 
 static void set_identity(PCIDevice *pci)
@@ -197,6 +242,32 @@ static void add_capabilities(PCIDevice *pci)
 	pcie_aer_init(pci, PCI_ERR_VER, CAP_AER, PCI_ERR_SIZEOF, &error_fatal);
 }
 
+static void port_config_write(PCIDevice *port, uint32_t offset, uint32_t value, int size)
+{
+	if (port_write_retrains(port, offset, value))
+		model_retrain(board_of(pci_bridge_get_sec_bus(PCI_BRIDGE(port))->devices[0]));
+	PCI_DEVICE_GET_CLASS(port)->config_write(port, offset, value, size);
+}
+
+static void join_port(struct device *d)
+{
+	static const MemoryRegionOps ops = { .read = unclaimed_read, .write = unclaimed_write };
+
+	d->port = pci_bridge_get_device(pci_get_bus(&d->pci));
+	d->port->config_write = port_config_write;
+	port_prepare(d->port);
+	if (knob(&d->pci, "hotplug") || !model_link_is_trained(d->board))
+		port_sense_presence_by_link(d->port);
+	memory_region_init_io(&d->unclaimed, OBJECT(d), &ops, d, TYPE_MODEL, UINT64_MAX);
+	memory_region_add_subregion_overlap(pci_address_space(&d->pci), 0, &d->unclaimed, -1);
+}
+
+static void leave_port(struct device *d)
+{
+	memory_region_del_subregion(pci_address_space(&d->pci), &d->unclaimed);
+	d->port->config_write = PCI_DEVICE_GET_CLASS(d->port)->config_write;
+}
+
 static void apply_setting(gpointer name, gpointer value, gpointer board)
 {
 	if (model_knob_set(board, name, *(uint64_t *)value))
@@ -219,6 +290,8 @@ static void model_realize(PCIDevice *pci, Error **errp)
 	add_capabilities(pci);
 	add_bar(d, &d->bars[0], 0, MODEL_BAR0_SIZE);
 	add_bar(d, &d->bars[1], 4, MODEL_BAR4_SIZE);
+	memcpy(d->fresh_config, pci->config, sizeof(d->fresh_config));
+	join_port(d);
 	boards[d->index] = d->board;
 }
 
@@ -227,6 +300,7 @@ static void model_exit(PCIDevice *pci)
 	struct device *d = (struct device *)pci;
 
 	boards[d->index] = NULL;
+	leave_port(d);
 	timer_del(&d->timer);
 	pcie_aer_exit(pci);
 	pcie_cap_exit(pci);
@@ -236,7 +310,10 @@ static void model_exit(PCIDevice *pci)
 
 static void model_reset(DeviceState *device)
 {
-	model_pci_reset(board_of(PCI_DEVICE(device)));
+	struct device *d = (struct device *)device;
+
+	model_pci_reset(d->board);
+	port_show_link(d->port, model_link_is_trained(d->board));
 }
 
 static void set_knob_property(Object *object, Visitor *visitor, const char *name, void *knob_name,
@@ -291,10 +368,13 @@ static uint64_t control_read(void *context, hwaddr offset G_GNUC_UNUSED,
 	return mailbox_read(context);
 }
 
-static void control_write(void *context, hwaddr offset G_GNUC_UNUSED, uint64_t value,
+static void control_write(void *context, hwaddr offset, uint64_t value,
 			  unsigned int size G_GNUC_UNUSED)
 {
-	mailbox_write(context, (char)value, boards, MOST_BOARDS);
+	if (offset)
+		mailbox_write_sof(context, (uint8_t)value);
+	else
+		mailbox_write(context, (char)value, boards, MOST_BOARDS);
 }
 
 static void control_realize(DeviceState *device, Error **errp G_GNUC_UNUSED)
@@ -302,7 +382,7 @@ static void control_realize(DeviceState *device, Error **errp G_GNUC_UNUSED)
 	static const MemoryRegionOps ops = { .read = control_read, .write = control_write };
 	struct control *c = (struct control *)device;
 
-	memory_region_init_io(&c->port, OBJECT(c), &ops, &c->mailbox, TYPE_CONTROL, 1);
+	memory_region_init_io(&c->port, OBJECT(c), &ops, &c->mailbox, TYPE_CONTROL, 2);
 	isa_register_ioport(&c->isa, &c->port, MAILBOX_PORT);
 }
 

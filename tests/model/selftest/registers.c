@@ -137,6 +137,7 @@ TEST_F(board, a_sof_changes_the_base)
 	image.header.magic = MAGIC_SOF;
 	image.header.base_id = 7;
 	bitstream_write(&image.header, image.words);
+	R->masked = true;
 	EXPECT_TRUE(model_load_sof(R->board, image.words, sizeof(image.words)));
 	EXPECT_EQ(7, rd(R, 4, 0xcf80));
 	EXPECT_EQ(0, rd(R, 4, 0xd000));

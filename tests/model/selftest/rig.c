@@ -59,6 +59,19 @@ static void on_violation(void *context, const char *name, const char *detail)
 		r->violation = name;
 }
 
+static bool on_link_lost(void *context)
+{
+	struct rig *r = context;
+
+	r->link = false;
+	return !r->masked;
+}
+
+static void on_link_back(void *context)
+{
+	((struct rig *)context)->link = true;
+}
+
 static void step(struct rig *r)
 {
 	r->now = r->timer;
@@ -122,8 +135,9 @@ static void set_up_controller(struct rig *r, unsigned int direction)
 
 void rig_start(struct rig *r, const char *profile)
 {
-	static const struct model_host host = { on_read,  on_write,	on_msi,	     on_clock,
-						on_spend, on_set_timer, on_violation };
+	static const struct model_host host = { on_read,      on_write,	    on_msi,
+						on_clock,     on_spend,	    on_set_timer,
+						on_violation, on_link_lost, on_link_back };
 	uint64_t state = 1;
 
 	*r = (struct rig){ .timer = MODEL_NEVER, .violation = "", .host = calloc(1, HOST_SIZE) };
@@ -134,6 +148,7 @@ void rig_start(struct rig *r, const char *profile)
 	for (size_t i = HOST_DATA; i < HOST_SIZE / 8; i++)
 		r->host[i] = (uint8_t)random_next(&state);
 	r->slot_is_id = r->profile->family == STRATIX10;
+	r->link = true;
 	model_power_on(r->board);
 	model_set_bus_master(r->board, true);
 	rig_wait(r, 400 * MS);

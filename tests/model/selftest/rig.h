@@ -45,6 +45,8 @@ struct rig {
 	uint64_t last_msi;
 	/* The name of the first violation, or "". */
 	const char *violation;
+	/* The port: whether it sees a link, and whether it masks Surprise Down. */
+	bool link, masked;
 	/* The reference driver's slot rule; it starts as the right one. */
 	bool slot_is_id;
 };

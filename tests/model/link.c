@@ -1,0 +1,43 @@
+// SPDX-License-Identifier: MIT
+/* The PCIe link, which is down while the FPGA has no configuration. */
+#include "tests/model/board.h"
+
+bool model_link_is_trained(const struct board *b)
+{
+	return b->trained;
+}
+
+bool model_link_is_up(const struct board *b)
+{
+	return b->trained && !b->knob.all_ones;
+}
+
+static void drop(struct board *b)
+{
+	b->knob.link_drops++;
+	b->bus_master = false;
+	if (b->host->link_lost(b->context) && !b->knob.surprise_down_survivable)
+		violation(b, "surprise_down", "the link dropped and its port does not mask that");
+}
+
+void link_update(struct board *b)
+{
+	bool trained = !b->knob.configuring && !b->knob.link_down;
+
+	if (trained == b->trained)
+		return;
+	b->trained = trained;
+	if (!trained) {
+		drop(b);
+		return;
+	}
+	b->knob.link_gen = 1;
+	b->host->link_back(b->context);
+}
+
+void model_retrain(struct board *b)
+{
+	b->knob.retrains++;
+	if (b->trained)
+		b->knob.link_gen = b->knob.best_link_gen;
+}
