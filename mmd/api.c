@@ -109,32 +109,46 @@ int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, si
 						.length = length });
 }
 
-static int program_session(struct session *session, struct span file, struct error *error)
+static int program_session(struct session *session, struct span file, bool keep_memory,
+			   struct error *error)
 {
+	const struct program_options options = { .label = "the image", .keep_memory = keep_memory };
+	struct program_job job;
 	struct image image;
 	int ret = session_may_wait("program", error);
 
 	if (!ret)
-		ret = image_parse(&image, file, "the image", error);
+		ret = image_parse(&image, file, options.label, error);
 	if (ret)
 		return ret;
 
 	interrupt_pause(session);
 	queues_wait_idle(session);
-	ret = program_board(&session->board, &image, error);
+	ret = program_prepare(&job, &session->board, &image, &options, error);
+	if (!ret) {
+		program_announce(&job);
+		ret = program_run(&job, error);
+	}
+	program_finish(&job);
 	interrupt_resume(session);
 	return ret;
 }
 
-int api_program(int handle, const void *image, size_t size)
+int api_program(int handle, const void *image, size_t size, bool keep_memory)
 {
 	struct error error;
-	struct session *session = session_get(handle, &error);
-	int ret;
+	struct session *session;
+	int ret = session_open_for_repair(handle, &error);
 
+	if (ret)
+		return error_report(ret, &error);
+	session = session_get(handle, &error);
 	if (!session)
 		return error_report(-EBADF, &error);
-	ret = program_session(session, (struct span){ image, size }, &error);
+	ret = program_session(session, (struct span){ image, size }, keep_memory, &error);
 	session_put(session);
+	/* The runtime now saves its buffers and asks again; the reason is printed then. */
+	if (ret == -EMEDIUMTYPE)
+		return ret;
 	return ret ? error_report(ret, &error) : handle;
 }

@@ -3,11 +3,12 @@
 #ifndef MMD_API_H
 #define MMD_API_H
 
+#include <stdbool.h>
 #include <stddef.h>
 
 extern const char api_version[];
 
 /* Returns the handle to use next. */
-int api_program(int handle, const void *image, size_t size);
+int api_program(int handle, const void *image, size_t size, bool keep_memory);
 
 #endif

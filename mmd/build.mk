@@ -7,6 +7,8 @@ MMD_LIBRARIES := build/lib/libaclhost_mmd.so build/lib/libaclhost_mmd_14.so
 
 all: $(MMD_LIBRARIES)
 
+build/obj/mmd/core/cable.o: mmd/core/find_cable.tcl
+
 build/lib/libaclhost_mmd.so: build/obj/mmd/version.o
 build/lib/libaclhost_mmd_14.so: build/obj/mmd/version_14.o
 

@@ -24,9 +24,11 @@
 struct slot {
 	pthread_mutex_t lock;
 	struct session *session; /* set while its handle is valid */
-	struct board_id id;
+	struct board_id id; /* as first seen: the name is the one that the runtime knows */
+	struct board_id node; /* differs if the host probed the board anew */
 	struct aclhost_holder long_holder;
 	int generation;
+	int repair_handle; /* offered by the last open, and not used yet */
 	bool taken; /* from the start of open to the end of close */
 };
 
@@ -44,6 +46,7 @@ static void forget_sessions(void)
 			close(slot->session->board.fd);
 		slot->session = NULL;
 		slot->taken = false;
+		slot->repair_handle = 0;
 		pthread_mutex_init(&slot->lock, NULL);
 	}
 }
@@ -60,7 +63,7 @@ static void fill_slots(void)
 		if (board_open(&board, &ids[i], &error))
 			continue;
 		board_close(&board);
-		slots[slot_count].id = ids[i];
+		slots[slot_count].id = slots[slot_count].node = ids[i];
 		pthread_mutex_init(&slots[slot_count++].lock, NULL);
 	}
 	free(ids);
@@ -113,64 +116,129 @@ static int claim(struct slot *slot, struct board *board, struct error *error)
 	return ret;
 }
 
-static int take_board(struct slot *slot, struct board *board, struct error *error)
+static void end_session(struct slot *slot, struct session *session)
 {
-	int ret = board_open(board, &slot->id, error);
+	if (session) {
+		slot->node = session->board.id;
+		board_close(&session->board);
+	}
+	free(session);
+	set_taken(slot, false);
+}
 
+static int check_health(const struct board *board, struct error *error)
+{
+	if (board->info.fault)
+		return error_set(error, EIO, "%s: %s", board->id.name,
+				 board_fault_text(board->info.fault));
+	return design_check(board, error);
+}
+
+/* On success the slot is taken, and its board claimed. */
+static int begin_session(struct slot *slot, struct session **session, struct error *error)
+{
+	int ret;
+
+	if (set_taken(slot, true))
+		return error_set(error, EBUSY,
+				 "%s is already open in this process (pid %d); close it first",
+				 slot->id.name, getpid());
+	*session = calloc(1, sizeof(**session));
+	if (*session)
+		ret = board_open(&(*session)->board, &slot->node, error);
+	else
+		ret = error_set(error, ENOMEM, "%s: no host memory to open it; free some",
+				slot->id.name);
 	if (!ret)
-		ret = claim(slot, board, error);
-	if (!ret && board->info.fault)
-		ret = error_set(error, EIO, "%s: %s", slot->id.name,
-				board_fault_text(board->info.fault));
-	if (!ret)
-		ret = design_check(board, error);
+		ret = claim(slot, &(*session)->board, error);
 	if (ret)
-		board_close(board);
+		end_session(slot, *session);
 	return ret;
 }
 
-static int publish(struct slot *slot, struct session *session)
+static int new_handle(struct slot *slot, bool for_repair)
 {
 	int handle;
-
-	session->lock = &slot->lock;
-	pthread_cond_init(&session->changed, NULL);
-	queues_init(session);
 
 	pthread_mutex_lock(&slot->lock);
 	slot->generation = slot->generation % MAX_GENERATION + 1;
 	handle = slot->generation * MAX_BOARDS + (int)(slot - slots);
-	session->handle = handle;
-	slot->session = session;
+	slot->repair_handle = for_repair ? handle : 0;
 	pthread_mutex_unlock(&slot->lock);
 	return handle;
+}
+
+static void publish(struct slot *slot, struct session *session, int handle)
+{
+	session->lock = &slot->lock;
+	session->handle = handle;
+	pthread_cond_init(&session->changed, NULL);
+	queues_init(session);
+
+	pthread_mutex_lock(&slot->lock);
+	slot->session = session;
+	pthread_mutex_unlock(&slot->lock);
 }
 
 int session_open(const char *name, struct error *error)
 {
 	struct slot *slot = slot_by_name(name);
 	struct session *session;
-	int ret;
+	int ret, handle;
 
 	if (!slot)
 		return error_set(error, ENOENT,
 				 "this process has no board named '%.64s'; see 'aclhost list'",
 				 name ? name : "");
-	if (set_taken(slot, true))
-		return error_set(error, EBUSY,
-				 "%s is already open in this process (pid %d); close it first",
-				 name, getpid());
+	ret = begin_session(slot, &session, error);
+	if (ret)
+		return ret;
 
-	session = calloc(1, sizeof(*session));
-	if (session)
-		ret = take_board(slot, &session->board, error);
-	else
-		ret = error_set(error, ENOMEM, "%s: no host memory to open it; free some", name);
+	ret = check_health(&session->board, error);
+	handle = new_handle(slot, ret != 0);
+	if (ret) {
+		/* The runtime never closes after a negative result, so the claim must not stay. */
+		end_session(slot, session);
+		return ~handle;
+	}
+	publish(slot, session, handle);
+	return handle;
+}
+
+static struct slot *slot_by_handle(int handle)
+{
+	if (handle <= 0 || handle % MAX_BOARDS >= session_board_count())
+		return NULL;
+	return &slots[handle % MAX_BOARDS];
+}
+
+/* True only once for each handle that was offered. */
+static bool use_repair_handle(int handle)
+{
+	struct slot *slot = slot_by_handle(handle);
+	bool offered;
+
+	if (!slot)
+		return false;
+	pthread_mutex_lock(&slot->lock);
+	offered = slot->repair_handle == handle;
+	if (offered)
+		slot->repair_handle = 0;
+	pthread_mutex_unlock(&slot->lock);
+	return offered;
+}
+
+int session_open_for_repair(int handle, struct error *error)
+{
+	struct slot *slot = slot_by_handle(handle);
+	struct session *session;
+	int ret;
+
+	if (!use_repair_handle(handle))
+		return 0;
+	ret = begin_session(slot, &session, error);
 	if (!ret)
-		return publish(slot, session);
-
-	free(session);
-	set_taken(slot, false);
+		publish(slot, session, handle);
 	return ret;
 }
 
@@ -184,11 +252,10 @@ static int bad_handle(int handle, struct error *error)
 
 struct session *session_get(int handle, struct error *error)
 {
+	struct slot *slot = slot_by_handle(handle);
 	struct session *session = NULL;
 
-	if (handle > 0 && handle % MAX_BOARDS < session_board_count()) {
-		struct slot *slot = &slots[handle % MAX_BOARDS];
-
+	if (slot) {
 		pthread_mutex_lock(&slot->lock);
 		if (slot->session && slot->session->handle == handle) {
 			session = slot->session;
@@ -247,7 +314,7 @@ int session_close(int handle, struct error *error)
 	struct slot *slot;
 	bool first;
 
-	if (ret)
+	if (ret || use_repair_handle(handle))
 		return ret;
 	session = session_get(handle, error);
 	if (!session)
@@ -263,10 +330,8 @@ int session_close(int handle, struct error *error)
 	unpublish(slot, session);
 	queues_stop(session);
 	interrupt_stop(session);
-	board_close(&session->board);
 	pthread_cond_destroy(&session->changed);
-	free(session);
-	set_taken(slot, false);
+	end_session(slot, session);
 	return 0;
 }
 

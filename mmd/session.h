@@ -79,6 +79,11 @@ extern _Thread_local struct thread_state {
 int session_board_count(void);
 const char *session_board_name(int index);
 int session_open(const char *name, struct error *error);
+/*
+ * For a board that needs programming, session_open() gives the complement of a
+ * handle. This claims the board under that handle, and ignores any other handle.
+ */
+int session_open_for_repair(int handle, struct error *error);
 int session_close(int handle, struct error *error);
 /* NULL for a bad handle. Otherwise a close waits for session_put(). */
 struct session *session_get(int handle, struct error *error);

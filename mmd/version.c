@@ -9,18 +9,16 @@ const char api_version[] = "14.1";
 
 int aocl_mmd_reprogram(int handle, void *image, size_t size)
 {
-	return api_program(handle, image, size);
+	return api_program(handle, image, size, false);
 }
 
 #else
 
 const char api_version[] = "18.1";
 
-/* Partial reconfiguration keeps board memory, which suits every mode. */
 int aocl_mmd_program(int handle, void *image, size_t size, aocl_mmd_program_mode_t mode)
 {
-	(void)mode;
-	return api_program(handle, image, size);
+	return api_program(handle, image, size, mode & AOCL_MMD_PROGRAM_PRESERVE_GLOBAL_MEM);
 }
 
 #endif

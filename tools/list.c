@@ -6,7 +6,7 @@
 #include "tools/json.h"
 #include "tools/tool.h"
 
-#define ROW "%-18s %-12s %-35s %-7s %-8s %-4s %s"
+#define ROW "%-18s %-12s %-35s %-7s %-8s %-10s %-4s %s"
 
 static int as_json;
 
@@ -28,6 +28,17 @@ static const char *dma_mode(const struct card *card)
 	return card_has_info(card) ? dma_mode_name(&card->info) : NULL;
 }
 
+#define BASE_TEXT_SIZE sizeof("0x12345678")
+
+/* Empty if it is not known. */
+static const char *base_revision(const struct card *card, char text[BASE_TEXT_SIZE])
+{
+	text[0] = '\0';
+	if (card->info.caps & ACLHOST_CAP_PROGRAM)
+		snprintf(text, BASE_TEXT_SIZE, "0x%08x", card->info.base_id);
+	return text;
+}
+
 static const char *or_dash(const char *text)
 {
 	return text && *text ? text : "-";
@@ -36,14 +47,14 @@ static const char *or_dash(const char *text)
 static void print_row(const struct card *card)
 {
 	const struct aclhost_info *info = &card->info;
-	char memory[32] = "-", link[16] = "-", holder[HOLDER_TEXT_SIZE];
+	char memory[32] = "-", link[16] = "-", holder[HOLDER_TEXT_SIZE], base[BASE_TEXT_SIZE];
 
 	if (info->memory_size)
 		snprintf(memory, sizeof(memory), "%g GiB", (double)info->memory_size / (1 << 30));
 	if (info->link_gen)
 		snprintf(link, sizeof(link), "Gen%u x%u", info->link_gen, info->link_width);
 	printf(ROW, or_dash(card->id.name), card->id.address, or_dash(description(card)), memory,
-	       link, or_dash(dma_mode(card)), state_names[card->state]);
+	       link, or_dash(base_revision(card, base)), or_dash(dma_mode(card)), state_names[card->state]);
 
 	if (info->holder.held) {
 		board_holder_text(&info->holder, holder);
@@ -60,7 +71,7 @@ static void print_table(const struct inventory *inventory)
 		puts("No board found. A card shows up only if its FPGA held an OpenCL image when the host started.");
 		return;
 	}
-	printf(ROW "\n", "NAME", "ADDRESS", "DESCRIPTION", "MEMORY", "LINK", "DMA", "STATE");
+	printf(ROW "\n", "NAME", "ADDRESS", "DESCRIPTION", "MEMORY", "LINK", "BASE", "DMA", "STATE");
 	for (size_t i = 0; i < inventory->count; i++)
 		print_row(&inventory->cards[i]);
 }
@@ -88,6 +99,8 @@ static void write_holder(struct json *json, const struct aclhost_holder *holder)
 
 static void write_card(struct json *json, const struct card *card)
 {
+	char base[BASE_TEXT_SIZE];
+
 	json_open(json, NULL, '{');
 	json_text(json, "name", card->id.name);
 	json_text(json, "address", card->id.address);
@@ -95,6 +108,8 @@ static void write_card(struct json *json, const struct card *card)
 	write_if_known(json, "memory_bytes", (int64_t)card->info.memory_size);
 	write_if_known(json, "link_gen", card->info.link_gen);
 	write_if_known(json, "link_width", card->info.link_width);
+	json_text(json, "base_revision", base_revision(card, base));
+	json_text(json, "quartus_version", card->info.quartus_version);
 	json_text(json, "dma_mode", dma_mode(card));
 	json_text(json, "state", state_names[card->state]);
 	write_holder(json, &card->info.holder);

@@ -15,7 +15,7 @@ const char *board_fault_text(uint32_t fault)
 	case ACLHOST_FAULT_REMOVED:
 		return "the board was removed or unbound from the driver; see 'aclhost list', then restart the job";
 	case ACLHOST_FAULT_LINK:
-		return "the PCIe link is down and registers read as all ones; check the card's power and seating, then reboot";
+		return "the PCIe link is down and registers read as all ones; if JTAG programming failed, run 'aclhost program' again, else check the card's power and seating, then reboot";
 	case ACLHOST_FAULT_BUS_ERROR:
 		return "a PCIe error was reported; see the kernel log, then restart the job";
 	case ACLHOST_FAULT_RESET:
@@ -23,13 +23,13 @@ const char *board_fault_text(uint32_t fault)
 	case ACLHOST_FAULT_SUSPEND:
 		return "the host was suspended while the board was in use; restart the job";
 	case ACLHOST_FAULT_DMA_STALL:
-		return "the DMA engine stalled; reconfigure the whole FPGA over JTAG, or power-cycle the host";
+		return "the DMA engine stalled; reconfigure the whole FPGA over JTAG with 'aclhost program', or power-cycle the host";
 	case ACLHOST_FAULT_MEMORY:
 		return "board memory failed calibration; check the memory modules, then power-cycle the host";
 	case ACLHOST_FAULT_IMAGE:
 		return "a partial reconfiguration failed; load a good image with 'aclhost program'";
 	case ACLHOST_FAULT_VERSION:
-		return "the base image has an unknown version; load a supported OpenCL base image over JTAG";
+		return "the base image has an unknown version; load a supported OpenCL base image over JTAG with 'aclhost program'";
 	case ACLHOST_FAULT_JTAG:
 		return "the board is being programmed over JTAG; wait for quartus_pgm to end";
 	}

@@ -2,73 +2,20 @@
 #include "mmd/core/program.h"
 
 #include <errno.h>
-#include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/jtag.h"
 
-__attribute__((format(printf, 2, 3))) static struct program_choice
-choose(enum program_method method, const char *format, ...)
-{
-	struct program_choice choice = { .method = method };
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(choice.reason, sizeof(choice.reason), format, args);
-	va_end(args);
-	return choice;
-}
-
-static struct program_choice choose_by_quartus(struct span ours, const struct aclhost_info *info)
-{
-	size_t room = sizeof(info->quartus_version) - 1;
-	struct span theirs = { info->quartus_version, strnlen(info->quartus_version, room) };
-
-	/* The board keeps only the start of a long version. */
-	ours = span_trim((struct span){ ours.data, MIN(ours.size, room) });
-	theirs = span_trim(theirs);
-
-	if (getenv("ACL_SKIP_QUARTUS_VERSION_CHECK"))
-		return choose(PROGRAM_PARTIAL, "the base revision matches");
-	if (!ours.size || !theirs.size)
-		return choose(
-			PROGRAM_JTAG,
-			"the %s does not state its Quartus version (ACL_SKIP_QUARTUS_VERSION_CHECK=1 waives this)",
-			ours.size ? "board" : "image");
-	if (!span_equals(ours, theirs))
-		return choose(
-			PROGRAM_JTAG,
-			"the image is from Quartus version '%.*s' and the board's base from '%.*s' (ACL_SKIP_QUARTUS_VERSION_CHECK=1 waives this)",
-			span_width(ours), ours.data, span_width(theirs), theirs.data);
-	return choose(PROGRAM_PARTIAL, "the base revision and the Quartus version match");
-}
-
-struct program_choice program_choose(const struct image *image, const struct aclhost_info *info)
-{
-	uint32_t base_id;
-
-	if (getenv("ACL_PCIE_USE_JTAG_PROGRAMMING"))
-		return choose(PROGRAM_JTAG, "ACL_PCIE_USE_JTAG_PROGRAMMING is set");
-	if (info->fault == ACLHOST_FAULT_DMA_STALL)
-		return choose(PROGRAM_JTAG, "the board's DMA engine has stalled");
-	if (!(info->caps & ACLHOST_CAP_PROGRAM))
-		return choose(PROGRAM_JTAG,
-			      "the board's base (version 0x%08x) has no partial reconfiguration",
-			      info->version);
-	if (!image->rbf.size)
-		return choose(PROGRAM_JTAG, "the image has no partial bitstream (.acl.core.rbf)");
-	if (!span_numbers(image->hash, &base_id, 1))
-		return choose(PROGRAM_JTAG, "the image has no readable base revision (.acl.hash)");
-	if (base_id != info->base_id)
-		return choose(PROGRAM_JTAG,
-			      "the image is for base revision 0x%08x and the board has 0x%08x",
-			      base_id, info->base_id);
-	return choose_by_quartus(image->quartus_version, info);
-}
+#define PROGRAMMER "quartus_pgm"
+#define SOF_NAME "image.sof"
+#define JTAG_TRIES 3
+#define JTAG_TIMEOUT_S 600
+#define RETRY_PAUSE_S 1
 
 static const char *result_text(uint32_t result)
 {
@@ -92,70 +39,148 @@ static const char *result_text(uint32_t result)
 	return "the driver gives a reason that this version does not know";
 }
 
-static bool read_pll(struct span text, struct aclhost_pll *pll)
+static int program_partial(const struct board *board, const struct image *image,
+			   struct error *error)
 {
-	uint32_t n[8];
+	struct aclhost_program request;
+	int ret = program_request(&request, image, &board->info, error);
 
-	if (!span_numbers(text, n, ARRAY_SIZE(n)))
-		return false;
-	/* The first is the frequency, which follows from the others. */
-	*pll = (struct aclhost_pll){ n[1], n[2], n[3], n[4], n[5], n[6], n[7] };
-	return true;
-}
-
-static int program_partial(const struct board *board, const struct aclhost_info *info,
-			   const struct image *image, struct error *error)
-{
-	struct aclhost_program request = {
-		.size = sizeof(request),
-		.flags = info->caps & ACLHOST_CAP_PROGRAM_PLL ? ACLHOST_PROGRAM_PLL : 0,
-		.data = (uintptr_t)image->rbf.data,
-		.length = image->rbf.size,
-		.base_id = info->base_id,
-	};
-
-	if (request.length % 4 || request.length > ACLHOST_MAX_BITSTREAM_SIZE)
-		return error_set(
-			error, ENOEXEC,
-			"%s: the bitstream has %zu bytes, not a multiple of 4 up to 1 GiB; copy or compile the image again",
-			info->name, image->rbf.size);
-	if (request.flags && !read_pll(image->pll_config, &request.pll))
-		return error_set(
-			error, ENOEXEC,
-			"%s: the image lacks the eight clock settings of .acl.pll_config; compile it for this board",
-			info->name);
-
-	if (!ioctl(board->fd, ACLHOST_IOCTL_PROGRAM, &request))
-		return 0;
+	if (ret || !ioctl(board->fd, ACLHOST_IOCTL_PROGRAM, &request))
+		return ret;
 	if (errno != EIO || !request.result)
 		return board_fail(board, errno, "program the board", error);
-	return error_set(
-		error, EIO,
-		"%s: partial reconfiguration failed: %s; load a good image, and power-cycle the host if that fails too",
-		info->name, result_text(request.result));
+	return error_set(error, EIO, "%s: partial reconfiguration failed: %s; %s", board->id.name,
+			 result_text(request.result),
+			 board->info.fault == ACLHOST_FAULT_IMAGE ?
+				 "the controller may be stuck since the last failure, so load a good image with 'aclhost program --jtag', or power-cycle the host" :
+				 "load a good image with 'aclhost program', and add --jtag if that fails too");
 }
 
-int program_board(const struct board *board, const struct image *image, struct error *error)
+static int run_programmer(const struct program_job *job, int guard, struct error *error)
 {
-	struct program_choice choice;
-	struct aclhost_info info;
+	char operation[sizeof("P;" SOF_NAME "@4294967295")];
+	const char *const argv[] = {
+		PROGRAMMER, "-c", job->cable.name, "-m", "jtag", "-o", operation, NULL,
+	};
+
+	snprintf(operation, sizeof(operation), "P;" SOF_NAME "@%u", job->cable.device);
+	for (int tries = 1;; tries++) {
+		int ret = quartus_run(&job->dir, argv, guard, JTAG_TIMEOUT_S, error);
+
+		/* A programmer that hung or could not start would only do so again. */
+		if (ret != -EIO || tries == JTAG_TRIES)
+			return ret;
+		sleep(RETRY_PAUSE_S);
+	}
+}
+
+static int check_new_base(const struct board *board, const struct image *image, struct error *error)
+{
+	uint32_t base_id;
+
+	if (!(board->info.caps & ACLHOST_CAP_PROGRAM) || !span_numbers(image->hash, &base_id, 1) ||
+	    base_id == board->info.base_id)
+		return 0;
+	return error_set(
+		error, EIO,
+		"%s: after JTAG programming the base revision is 0x%08x, not the image's 0x%08x; check with jtagconfig that the cable is this board's",
+		board->id.name, board->info.base_id, base_id);
+}
+
+static int record_quartus_version(struct board *board, struct span version, struct error *error)
+{
+	struct aclhost_quartus_version request = { .size = sizeof(request) };
+
+	if (version.size)
+		memcpy(request.text, version.data, MIN(version.size, sizeof(request.text) - 1));
+	if (ioctl(board->fd, ACLHOST_IOCTL_SET_QUARTUS_VERSION, &request) && errno != EOPNOTSUPP)
+		return board_fail(board, errno, "record the Quartus version", error);
+	return board_query(board, &board->info, error);
+}
+
+static int program_jtag(const struct program_job *job, struct error *error)
+{
+	struct board *board = job->board;
+	struct error cause;
+	int guard, failure, ret;
+
+	guard = jtag_begin(board, error);
+	if (guard < 0)
+		return guard;
+	failure = run_programmer(job, guard, &cause);
+	ret = jtag_end(board, guard, error);
+	if (failure)
+		return error_set(
+			error, -failure,
+			"%s: %s; check the cable with jtagconfig and run 'aclhost program --jtag'%s",
+			board->id.name, cause.text,
+			ret ? ", or power-cycle the host: the board is unusable until then" : "");
+	if (!ret)
+		ret = check_new_base(board, job->image, error);
+	return ret ? ret : record_quartus_version(board, job->image->quartus_version, error);
+}
+
+static int gather_for_jtag(struct program_job *job, struct error *error)
+{
+	int ret = jtag_check_allowed(job->board, error);
+
+	if (!ret)
+		ret = quartus_find(PROGRAMMER, NULL, error);
+	if (!ret)
+		ret = workdir_create(&job->dir, error);
+	if (!ret)
+		ret = workdir_write(&job->dir, SOF_NAME, job->image->sof, error);
+	return ret ? ret : cable_find(&job->cable, job->board, &job->dir, error);
+}
+
+int program_prepare(struct program_job *job, struct board *board, const struct image *image,
+		    const struct program_options *options, struct error *error)
+{
+	struct error cause;
 	int ret;
 
-	ret = board_query(board, &info, error);
-	if (ret)
+	*job = (struct program_job){ .board = board, .image = image };
+	job->dir.fd = job->dir.output = -1;
+	ret = board_query(board, &board->info, error);
+	if (!ret && board->info.fault == ACLHOST_FAULT_REMOVED)
+		ret = board_fail(board, ENODEV, "program the board", error);
+	if (!ret)
+		ret = program_fit(board, image, options, &job->choice, error);
+	if (ret || job->choice.method == PROGRAM_PARTIAL)
 		return ret;
-	/* What a board with another fault last said about its base is no guide. */
-	if (info.fault && info.fault != ACLHOST_FAULT_IMAGE &&
-	    info.fault != ACLHOST_FAULT_DMA_STALL)
-		return board_fail(board, EIO, "program the board", error);
 
-	choice = program_choose(image, &info);
-	if (choice.method == PROGRAM_JTAG)
-		return error_set(
-			error, EOPNOTSUPP,
-			"%s: this needs JTAG, which is not supported yet: %s; use an image for the board's base, or load this one with Quartus",
-			info.name, choice.reason);
+	ret = options->keep_memory ? error_set(&cause, EMEDIUMTYPE, "that erases board memory") :
+				     gather_for_jtag(job, &cause);
+	if (ret)
+		return error_set(error, -ret, "%s needs JTAG because %s, but %s", board->id.name,
+				 job->choice.reason, cause.text);
+	return 0;
+}
 
-	ret = program_partial(board, &info, image, error);
-	return ret ? ret : design_check(board, error);
+void program_announce(const struct program_job *job)
+{
+	struct error line;
+
+	if (job->choice.method != PROGRAM_JTAG)
+		return;
+	error_format(&line, "%s: programming over JTAG because %s", job->board->id.name,
+		     job->choice.reason);
+	fprintf(stderr, "aclhost: %s\n", line.text);
+	jtag_warn_if_unmasked(job->board);
+}
+
+int program_run(const struct program_job *job, struct error *error)
+{
+	bool jtag = job->choice.method == PROGRAM_JTAG;
+	int ret = jtag ? program_jtag(job, error) : 0;
+
+	/* The full bitstream of a fast compile lacks the kernels. */
+	if (!ret && (!jtag || job->image->fast_compile))
+		ret = program_partial(job->board, job->image, error);
+	return ret ? ret : design_check(job->board, error);
+}
+
+void program_finish(struct program_job *job)
+{
+	workdir_remove(&job->dir);
 }

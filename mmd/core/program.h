@@ -5,6 +5,7 @@
 
 #include "mmd/core/board.h"
 #include "mmd/core/image.h"
+#include "mmd/core/quartus.h"
 
 enum program_method {
 	PROGRAM_PARTIAL, /* over PCIe; board memory keeps its content */
@@ -23,6 +24,7 @@ struct program_options {
 	const char *label; /* names the image in messages */
 	bool force_jtag;
 	bool any_board_name;
+	bool keep_memory; /* program_prepare() gives -EMEDIUMTYPE in place of JTAG */
 };
 
 /*
@@ -33,7 +35,27 @@ int program_fit(const struct board *board, const struct image *image,
 		const struct program_options *options, struct program_choice *choice,
 		struct error *error);
 
-/* The board must be claimed, and may have a fault. */
-int program_board(const struct board *board, const struct image *image, struct error *error);
+/* Fills in the driver's request for partial reconfiguration, or says what the image lacks. */
+int program_request(struct aclhost_program *request, const struct image *image,
+		    const struct aclhost_info *info, struct error *error);
+
+struct program_job {
+	struct board *board;
+	const struct image *image;
+	struct program_choice choice;
+	struct workdir dir; /* for JTAG only */
+	struct cable cable; /* likewise */
+};
+
+/*
+ * Checks all that can be checked, and leaves the board's image alone. The board
+ * must be claimed, and may have a fault. Call program_finish() even on failure.
+ */
+int program_prepare(struct program_job *job, struct board *board, const struct image *image,
+		    const struct program_options *options, struct error *error);
+/* Tells the user, on stderr, why JTAG is needed and what it risks. */
+void program_announce(const struct program_job *job);
+int program_run(const struct program_job *job, struct error *error);
+void program_finish(struct program_job *job);
 
 #endif

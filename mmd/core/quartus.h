@@ -50,5 +50,11 @@ struct cable {
  */
 int cable_find(struct cable *cable, const struct board *board, const struct workdir *dir,
 	       struct error *error);
+/* The same, with a cable's name or number (or NULL) in place of the first variable. */
+int cable_find_given(struct cable *cable, const struct board *board, const struct workdir *dir,
+		     const char *given, struct error *error);
+/* By CABLE_ID alone. Returns 1 if a cable shows the board's, else 0. */
+int cable_identify(struct cable *cable, const struct board *board, const struct workdir *dir,
+		   struct error *error);
 
 #endif

@@ -1,0 +1,287 @@
+// SPDX-License-Identifier: MIT
+/*
+ * Which cable leads to a board? We write a random word to its CABLE_ID over PCIe
+ * and look for that word over JTAG. A wrong answer would replace another board's
+ * image, and take down a link that nobody guards.
+ */
+#include "mmd/core/quartus.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <sys/random.h>
+
+#define CABLE_VARIABLE "ACL_PCIE_JTAG_CABLE"
+#define INDEX_VARIABLE "ACL_PCIE_JTAG_DEVICE_INDEX"
+#define FINDER "find_cable.tcl"
+#define FINDER_TIMEOUT_S 120
+#define MAX_CABLES 128
+#define MAX_DEVICE_INDEX 255
+#define ID_MARK 0x80000000U
+
+__asm__(".pushsection .rodata\n"
+	"finder_text: .incbin \"mmd/core/" FINDER "\"\n"
+	".byte 0\n"
+	".popsection");
+extern const char finder_text[] __attribute__((visibility("hidden")));
+
+struct chain {
+	struct cable cable; /* its device is the match, else the last FPGA, else 0 */
+	unsigned int fpgas;
+	bool matches;
+	bool shows_an_id;
+};
+
+struct survey {
+	uint32_t id; /* 0 if the board could not take one */
+	size_t count;
+	struct chain chains[MAX_CABLES];
+};
+
+static uint32_t mark_board(const struct board *board)
+{
+	struct aclhost_cable_id request = { .size = sizeof(request) };
+
+	if (!board || getrandom(&request.id, sizeof(request.id), 0) < 0)
+		return 0;
+	request.id |= ID_MARK;
+	return ioctl(board->fd, ACLHOST_IOCTL_SET_CABLE_ID, &request) ? 0 : request.id;
+}
+
+/* text is like "8badf00d @1: 10AX115H1 (0x02E660DD)". */
+static void note_device(struct chain *chain, const char *text, uint32_t id)
+{
+	const char *place = strstr(text, " @");
+	unsigned int index;
+	char *name;
+
+	if (!place || chain->matches)
+		return;
+	index = (unsigned int)strtoul(place + 2, &name, 10);
+	chain->shows_an_id |= isxdigit((unsigned char)*text) != 0;
+	chain->matches = id && strtoul(text, NULL, 16) == id;
+	/* Arria 10 and Stratix 10 part numbers. */
+	if (chain->matches || !strncmp(name, ": 10A", 5) || !strncmp(name, ": 1S", 4)) {
+		chain->cable.device = index;
+		chain->fpgas++;
+	}
+}
+
+static void read_survey(struct survey *survey, char *output)
+{
+	static const char device_tag[] = "aclhost-device ";
+	struct chain *chain = NULL;
+
+	while (output && survey->count < MAX_CABLES) {
+		const char *line = strsep(&output, "\r\n");
+		struct chain *next = &survey->chains[survey->count];
+
+		if (sscanf(line, "aclhost-cable %127[^\n]", next->cable.name) == 1) {
+			chain = next;
+			survey->count++;
+		} else if (chain && !strncmp(line, device_tag, strlen(device_tag))) {
+			note_device(chain, line + strlen(device_tag), survey->id);
+		}
+	}
+}
+
+static int take_survey(struct survey *survey, const struct board *board, const struct workdir *dir,
+		       struct error *error)
+{
+	static const char *const argv[] = { "quartus_stp", "-t", FINDER, NULL };
+	struct span script = { finder_text, strlen(finder_text) };
+	char *output;
+	int ret;
+
+	*survey = (struct survey){ .id = mark_board(board) };
+	ret = workdir_write(dir, FINDER, script, error);
+	if (!ret)
+		ret = quartus_run(dir, argv, -1, FINDER_TIMEOUT_S, error);
+	if (ret)
+		return ret;
+	output = quartus_output(dir);
+	read_survey(survey, output);
+	free(output);
+	return 0;
+}
+
+static const struct chain *matching_chain(const struct survey *survey)
+{
+	for (size_t i = 0; i < survey->count; i++)
+		if (survey->chains[i].matches)
+			return &survey->chains[i];
+	return NULL;
+}
+
+/* 0 unless the text is a number from 1 to max. */
+static unsigned int small_number(const char *text, unsigned int max)
+{
+	uint32_t number;
+
+	if (!span_numbers((struct span){ text, strlen(text) }, &number, 1))
+		return 0;
+	return number <= max ? number : 0;
+}
+
+/* By number, by whole name, or by a name that is unique without its " [port]". */
+static const struct chain *named_chain(const struct survey *survey, const char *name)
+{
+	unsigned int number = small_number(name, (unsigned int)survey->count);
+	const struct chain *found = NULL;
+	size_t length = strlen(name), count = 0;
+
+	if (number)
+		return &survey->chains[number - 1];
+	for (size_t i = 0; i < survey->count; i++) {
+		const char *whole = survey->chains[i].cable.name;
+
+		if (!strncasecmp(whole, name, length) &&
+		    (!whole[length] || !strncmp(whole + length, " [", 2))) {
+			found = &survey->chains[i];
+			count++;
+		}
+	}
+	return count == 1 ? found : NULL;
+}
+
+static int refuse(const struct survey *survey, const char *why, struct error *error)
+{
+	char list[512] = "";
+
+	for (size_t i = 0, used = 0; i < survey->count && used < sizeof(list); i++)
+		used += (size_t)snprintf(list + used, sizeof(list) - used, "%s%zu) %s",
+					 i ? ", " : "", i + 1, survey->chains[i].cable.name);
+	return error_set(error, ENXIO, "%s; set " CABLE_VARIABLE " to the board's own, of: %s", why,
+			 list);
+}
+
+static bool is_only_board(const struct board *board)
+{
+	struct board_id *ids;
+	struct error ignored;
+	int count = scan_boards(&ids, &ignored);
+
+	free(ids);
+	return count == (board ? 1 : 0);
+}
+
+static int pick_chain(const struct chain **chain, const struct survey *survey,
+		      const struct board *board, const char *name, struct error *error)
+{
+	const struct chain *match = matching_chain(survey);
+
+	if (!survey->count)
+		return error_set(
+			error, ENXIO,
+			"Quartus sees no JTAG cable; plug in the board's USB cable, install the udev rule for it, and check with jtagconfig");
+	if (*name)
+		*chain = named_chain(survey, name);
+	else
+		*chain = match ? match : &survey->chains[0];
+
+	if (!*chain)
+		return refuse(survey, "the given JTAG cable is not exactly one of the host's",
+			      error);
+	if (*chain == match)
+		return 0;
+	if (match)
+		return error_set(
+			error, ENXIO,
+			"the given JTAG cable '%s' is not this board's, which is '%s'; give that one, or unset " CABLE_VARIABLE,
+			(*chain)->cable.name, match->cable.name);
+	if (survey->id && (*chain)->shows_an_id)
+		return error_set(
+			error, ENXIO,
+			"JTAG cable '%s' leads to another board, and none to this one; plug in this board's USB cable",
+			(*chain)->cable.name);
+	if (!*name && (survey->count > 1 || !is_only_board(board)))
+		return refuse(survey, "cannot tell which JTAG cable is the board's", error);
+	return 0;
+}
+
+static int pick_device(struct cable *cable, const struct chain *chain, struct error *error)
+{
+	unsigned int given = cable->device;
+
+	*cable = chain->cable;
+	if (chain->matches && given && given != cable->device)
+		return error_set(error, ENXIO,
+				 "the board is device %u on '%s', not %u; unset " INDEX_VARIABLE,
+				 cable->device, cable->name, given);
+	if (!chain->matches && !given && chain->fpgas > 1)
+		return error_set(error, ENXIO,
+				 "JTAG cable '%s' has %u FPGAs; set " INDEX_VARIABLE
+				 " to the board's place in the list of jtagconfig",
+				 cable->name, chain->fpgas);
+	if (given || !cable->device)
+		cable->device = given ? given : 1;
+	return 0;
+}
+
+/* What is not given stays empty or 0. */
+static int read_wishes(struct cable *cable, const char *given, struct error *error)
+{
+	struct span name = span_trim((struct span){ given ? given : "", given ? strlen(given) : 0 });
+	const char *index = getenv(INDEX_VARIABLE);
+
+	*cable = (struct cable){ 0 };
+	if (name.size >= sizeof(cable->name) || (name.size && name.data[0] == '-'))
+		return error_set(
+			error, EINVAL,
+			"'%.64s' is no JTAG cable; set " CABLE_VARIABLE " to a number or name that jtagconfig lists",
+			given);
+	if (name.size)
+		memcpy(cable->name, name.data, name.size);
+	if (!index || !*index)
+		return 0;
+	cable->device = small_number(index, MAX_DEVICE_INDEX);
+	if (!cable->device)
+		return error_set(error, EINVAL,
+				 INDEX_VARIABLE " is '%.64s'; set it to a number from 1 to %d",
+				 index, MAX_DEVICE_INDEX);
+	return 0;
+}
+
+int cable_find_given(struct cable *cable, const struct board *board, const struct workdir *dir,
+		     const char *given, struct error *error)
+{
+	const struct chain *chain = NULL;
+	struct survey survey;
+	int ret = read_wishes(cable, given, error);
+
+	if (ret)
+		return ret;
+	ret = take_survey(&survey, board, dir, error);
+	/* Without quartus_stp there is only the user's word to go by. */
+	if (ret == -ENOENT && cable->name[0]) {
+		cable->device = cable->device ? cable->device : 1;
+		return 0;
+	}
+	if (!ret)
+		ret = pick_chain(&chain, &survey, board, cable->name, error);
+	return ret ? ret : pick_device(cable, chain, error);
+}
+
+int cable_find(struct cable *cable, const struct board *board, const struct workdir *dir,
+	       struct error *error)
+{
+	return cable_find_given(cable, board, dir, getenv(CABLE_VARIABLE), error);
+}
+
+int cable_identify(struct cable *cable, const struct board *board, const struct workdir *dir,
+		   struct error *error)
+{
+	const struct chain *match;
+	struct survey survey;
+	int ret = take_survey(&survey, board, dir, error);
+
+	if (ret)
+		return ret;
+	match = matching_chain(&survey);
+	if (match)
+		*cable = match->cable;
+	return match != NULL;
+}

@@ -1,0 +1,188 @@
+// SPDX-License-Identifier: MIT
+/* Whether an image fits a board, and by which method. Nothing here changes the board. */
+#include "mmd/core/program.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "mmd/core/design.h"
+
+__attribute__((format(printf, 2, 3))) static struct program_choice
+choose(enum program_method method, const char *format, ...)
+{
+	struct program_choice choice = { .method = method };
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(choice.reason, sizeof(choice.reason), format, args);
+	va_end(args);
+	return choice;
+}
+
+static struct program_choice choose_by_quartus(struct span ours, const struct aclhost_info *info)
+{
+	size_t room = sizeof(info->quartus_version) - 1;
+	struct span theirs = { info->quartus_version, strnlen(info->quartus_version, room) };
+
+	/* The board keeps only the start of a long version. */
+	ours = span_trim((struct span){ ours.data, MIN(ours.size, room) });
+	theirs = span_trim(theirs);
+
+	if (getenv("ACL_SKIP_QUARTUS_VERSION_CHECK"))
+		return choose(PROGRAM_PARTIAL, "the base revision matches");
+	if (!ours.size || !theirs.size)
+		return choose(
+			PROGRAM_JTAG,
+			"the %s does not state its Quartus version (ACL_SKIP_QUARTUS_VERSION_CHECK=1 waives this)",
+			ours.size ? "board" : "image");
+	if (!span_equals(ours, theirs))
+		return choose(
+			PROGRAM_JTAG,
+			"the image is from Quartus version '%.*s' and the board's base from '%.*s' (ACL_SKIP_QUARTUS_VERSION_CHECK=1 waives this)",
+			span_width(ours), ours.data, span_width(theirs), theirs.data);
+	return choose(PROGRAM_PARTIAL, "the base revision and the Quartus version match");
+}
+
+struct program_choice program_choose(const struct image *image, const struct aclhost_info *info)
+{
+	uint32_t base_id;
+
+	if (getenv("ACL_PCIE_USE_JTAG_PROGRAMMING"))
+		return choose(PROGRAM_JTAG, "ACL_PCIE_USE_JTAG_PROGRAMMING is set");
+	if (info->fault == ACLHOST_FAULT_DMA_STALL)
+		return choose(PROGRAM_JTAG, "the board's DMA engine has stalled");
+	if (info->fault == ACLHOST_FAULT_LINK)
+		return choose(PROGRAM_JTAG, "the board does not answer over PCIe");
+	if (info->fault == ACLHOST_FAULT_MEMORY)
+		return choose(PROGRAM_JTAG, "the board's memory failed calibration");
+	if (!(info->caps & ACLHOST_CAP_PROGRAM))
+		return choose(PROGRAM_JTAG,
+			      "the board's base (version 0x%08x) has no partial reconfiguration",
+			      info->version);
+	if (!image->rbf.size)
+		return choose(PROGRAM_JTAG, "the image has no partial bitstream (.acl.core.rbf)");
+	if (!span_numbers(image->hash, &base_id, 1))
+		return choose(PROGRAM_JTAG, "the image has no readable base revision (.acl.hash)");
+	if (base_id != info->base_id)
+		return choose(PROGRAM_JTAG,
+			      "the image is for base revision 0x%08x and the board has 0x%08x",
+			      base_id, info->base_id);
+	return choose_by_quartus(image->quartus_version, info);
+}
+
+static bool read_pll(struct span text, struct aclhost_pll *pll)
+{
+	uint32_t n[8];
+
+	if (!span_numbers(text, n, ARRAY_SIZE(n)))
+		return false;
+	/* The first is the frequency, which follows from the others. */
+	*pll = (struct aclhost_pll){ n[1], n[2], n[3], n[4], n[5], n[6], n[7] };
+	return true;
+}
+
+int program_request(struct aclhost_program *request, const struct image *image,
+		    const struct aclhost_info *info, struct error *error)
+{
+	*request = (struct aclhost_program){
+		.size = sizeof(*request),
+		.flags = info->caps & ACLHOST_CAP_PROGRAM_PLL ? ACLHOST_PROGRAM_PLL : 0,
+		.data = (uintptr_t)image->rbf.data,
+		.length = image->rbf.size,
+	};
+
+	if (!request->length || !span_numbers(image->hash, &request->base_id, 1))
+		return error_set(
+			error, ENOEXEC,
+			"%s: the image keeps its kernels apart, but lacks .acl.core.rbf or .acl.hash; compile it again",
+			info->name);
+	if (request->length % 4 || request->length > ACLHOST_MAX_BITSTREAM_SIZE)
+		return error_set(
+			error, ENOEXEC,
+			"%s: the bitstream has %zu bytes, not a multiple of 4 up to 1 GiB; copy or compile the image again",
+			info->name, image->rbf.size);
+	if (request->flags && !read_pll(image->pll_config, &request->pll))
+		return error_set(
+			error, ENOEXEC,
+			"%s: the image lacks the eight clock settings of .acl.pll_config; compile it for this board",
+			info->name);
+	return 0;
+}
+
+/* Of the images with a partial bitstream, only a Stratix 10's carry PLL settings. */
+static int check_family(const struct board *board, const struct image *image, const char *label,
+			struct error *error)
+{
+	bool stratix = strcmp(board->info.type, "a10") != 0;
+	struct aclhost_pll pll;
+
+	if (!image->rbf.size || read_pll(image->pll_config, &pll) == stratix)
+		return 0;
+	return error_set(
+		error, ENOEXEC,
+		"%.400s %s the clock settings of a Stratix 10 image (.acl.pll_config), but %s is %s 10; compile it for this board",
+		label, stratix ? "lacks" : "has", board->id.name,
+		stratix ? "a Stratix" : "an Arria");
+}
+
+/* Without a ROM to ask, the PCI IDs still tell a 520N, whose variants are all named p520_*. */
+static int check_520n(const struct board *board, struct span target, const char *label,
+		      struct error *error)
+{
+	bool for_520n = target.size >= 4 && !memcmp(target.data, "p520", 4);
+
+	if (for_520n == !strcmp(board->info.type, "520n"))
+		return 0;
+	return error_set(
+		error, ENOEXEC,
+		"%.400s was compiled for board '%.*s', but %s is the %s; compile it for this board",
+		label, span_width(target), target.data, board->id.name, board->info.description);
+}
+
+static int check_board(const struct board *board, const struct image *image,
+		       const struct program_options *options, struct error *error)
+{
+	bool compare_names = image->board.size && !options->any_board_name;
+	char name[DESIGN_NAME_SIZE];
+	uint32_t base_id;
+
+	if (compare_names && design_board_name(board, name)) {
+		if (span_equals(image->board, (struct span){ name, strlen(name) }))
+			return 0;
+		return error_set(
+			error, ENOEXEC,
+			"%.400s was compiled for board '%.*s', but %s is '%s'; compile it with -board=%s",
+			options->label, span_width(image->board), image->board.data, board->id.name,
+			name, name);
+	}
+	if (compare_names && check_520n(board, image->board, options->label, error))
+		return -ENOEXEC;
+	if (span_numbers(image->hash, &base_id, 1) && base_id == board->info.base_id)
+		return 0;
+	return check_family(board, image, options->label, error);
+}
+
+int program_fit(const struct board *board, const struct image *image,
+		const struct program_options *options, struct program_choice *choice,
+		struct error *error)
+{
+	struct aclhost_program request;
+	int ret = check_board(board, image, options, error);
+
+	if (ret)
+		return ret;
+	*choice = options->force_jtag ? choose(PROGRAM_JTAG, "it was asked for") :
+					program_choose(image, &board->info);
+	if (choice->method == PROGRAM_JTAG && !image->sof.size)
+		return error_set(
+			error, ENOEXEC,
+			"%s needs JTAG because %s, but %.400s has no full bitstream (.acl.sof); compile it again",
+			board->id.name, choice->reason, options->label);
+	if (choice->method == PROGRAM_PARTIAL || image->fast_compile)
+		return program_request(&request, image, &board->info, error);
+	return 0;
+}
