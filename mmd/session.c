@@ -24,12 +24,12 @@
 struct slot {
 	pthread_mutex_t lock;
 	struct session *session; /* set while its handle is valid */
-	struct board_id id; /* as first seen: the name is the one that the runtime knows */
-	struct board_id node; /* differs if the host probed the board anew */
+	struct board_id id;	 /* as first seen: the name is the one that the runtime knows */
+	struct board_id node;	 /* differs if the host probed the board anew */
 	struct aclhost_holder long_holder;
 	int generation;
 	int repair_handle; /* offered by the last open, and not used yet */
-	bool taken; /* from the start of open to the end of close */
+	bool taken;	   /* from the start of open to the end of close */
 };
 
 _Thread_local struct thread_state this_thread;

@@ -54,7 +54,8 @@ static void print_row(const struct card *card)
 	if (info->link_gen)
 		snprintf(link, sizeof(link), "Gen%u x%u", info->link_gen, info->link_width);
 	printf(ROW, or_dash(card->id.name), card->id.address, or_dash(description(card)), memory,
-	       link, or_dash(base_revision(card, base)), or_dash(dma_mode(card)), state_names[card->state]);
+	       link, or_dash(base_revision(card, base)), or_dash(dma_mode(card)),
+	       state_names[card->state]);
 
 	if (info->holder.held) {
 		board_holder_text(&info->holder, holder);
@@ -71,7 +72,8 @@ static void print_table(const struct inventory *inventory)
 		puts("No board found. A card shows up only if its FPGA held an OpenCL image when the host started.");
 		return;
 	}
-	printf(ROW "\n", "NAME", "ADDRESS", "DESCRIPTION", "MEMORY", "LINK", "BASE", "DMA", "STATE");
+	printf(ROW "\n", "NAME", "ADDRESS", "DESCRIPTION", "MEMORY", "LINK", "BASE", "DMA",
+	       "STATE");
 	for (size_t i = 0; i < inventory->count; i++)
 		print_row(&inventory->cards[i]);
 }

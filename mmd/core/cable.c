@@ -92,7 +92,7 @@ static int take_survey(struct survey *survey, const struct board *board, const s
 		       struct error *error)
 {
 	static const char *const argv[] = { "quartus_stp", "-t", FINDER, NULL };
-	struct span script = { finder_text, strlen(finder_text) };
+	struct span script = span_of(finder_text);
 	char *output;
 	int ret;
 
@@ -121,7 +121,7 @@ static unsigned int small_number(const char *text, unsigned int max)
 {
 	uint32_t number;
 
-	if (!span_numbers((struct span){ text, strlen(text) }, &number, 1))
+	if (!span_numbers(span_of(text), &number, 1))
 		return 0;
 	return number <= max ? number : 0;
 }
@@ -224,15 +224,15 @@ static int pick_device(struct cable *cable, const struct chain *chain, struct er
 /* What is not given stays empty or 0. */
 static int read_wishes(struct cable *cable, const char *given, struct error *error)
 {
-	struct span name = span_trim((struct span){ given ? given : "", given ? strlen(given) : 0 });
+	struct span name = span_trim(span_of(given ? given : ""));
 	const char *index = getenv(INDEX_VARIABLE);
 
 	*cable = (struct cable){ 0 };
 	if (name.size >= sizeof(cable->name) || (name.size && name.data[0] == '-'))
-		return error_set(
-			error, EINVAL,
-			"'%.64s' is no JTAG cable; set " CABLE_VARIABLE " to a number or name that jtagconfig lists",
-			given);
+		return error_set(error, EINVAL,
+				 "'%.64s' is no JTAG cable; set " CABLE_VARIABLE
+				 " to a number or name that jtagconfig lists",
+				 given);
 	if (name.size)
 		memcpy(cable->name, name.data, name.size);
 	if (!index || !*index)

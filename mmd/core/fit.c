@@ -57,6 +57,8 @@ struct program_choice program_choose(const struct image *image, const struct acl
 		return choose(PROGRAM_JTAG, "the board's DMA engine has stalled");
 	if (info->fault == ACLHOST_FAULT_LINK)
 		return choose(PROGRAM_JTAG, "the board does not answer over PCIe");
+	if (info->fault == ACLHOST_FAULT_VERSION)
+		return choose(PROGRAM_JTAG, "the board's base image has an unknown version");
 	if (info->fault == ACLHOST_FAULT_MEMORY)
 		return choose(PROGRAM_JTAG, "the board's memory failed calibration");
 	if (!(info->caps & ACLHOST_CAP_PROGRAM))
@@ -151,7 +153,7 @@ static int check_board(const struct board *board, const struct image *image,
 	uint32_t base_id;
 
 	if (compare_names && design_board_name(board, name)) {
-		if (span_equals(image->board, (struct span){ name, strlen(name) }))
+		if (span_equals(image->board, span_of(name)))
 			return 0;
 		return error_set(
 			error, ENOEXEC,
@@ -175,8 +177,8 @@ int program_fit(const struct board *board, const struct image *image,
 
 	if (ret)
 		return ret;
-	*choice = options->force_jtag ? choose(PROGRAM_JTAG, "it was asked for") :
-					program_choose(image, &board->info);
+	*choice = options->force_jtag ? choose(PROGRAM_JTAG, "it was asked for")
+				      : program_choose(image, &board->info);
 	if (choice->method == PROGRAM_JTAG && !image->sof.size)
 		return error_set(
 			error, ENOEXEC,

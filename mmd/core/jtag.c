@@ -52,8 +52,8 @@ static int claim_at(struct board *board, const char *address, struct error *erro
 {
 	struct board_id *ids;
 	int count = scan_boards(&ids, error);
-	int ret = count < 0 ? count :
-			      error_set(error, ENODEV,
+	int ret = count < 0 ? count
+			    : error_set(error, ENODEV,
 					"write 1 to /sys/bus/pci/rescan as root, or reboot");
 
 	for (int i = 0; i < count; i++)

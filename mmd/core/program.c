@@ -49,11 +49,12 @@ static int program_partial(const struct board *board, const struct image *image,
 		return ret;
 	if (errno != EIO || !request.result)
 		return board_fail(board, errno, "program the board", error);
-	return error_set(error, EIO, "%s: partial reconfiguration failed: %s; %s", board->id.name,
-			 result_text(request.result),
-			 board->info.fault == ACLHOST_FAULT_IMAGE ?
-				 "the controller may be stuck since the last failure, so load a good image with 'aclhost program --jtag', or power-cycle the host" :
-				 "load a good image with 'aclhost program', and add --jtag if that fails too");
+	return error_set(
+		error, EIO, "%s: partial reconfiguration failed: %s; %s", board->id.name,
+		result_text(request.result),
+		board->info.fault == ACLHOST_FAULT_IMAGE
+			? "the controller may be stuck since the last failure, so load a good image with 'aclhost program --jtag', or power-cycle the host"
+			: "load a good image with 'aclhost program', and add --jtag if that fails too");
 }
 
 static int run_programmer(const struct program_job *job, int guard, struct error *error)
@@ -149,8 +150,8 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 	if (ret || job->choice.method == PROGRAM_PARTIAL)
 		return ret;
 
-	ret = options->keep_memory ? error_set(&cause, EMEDIUMTYPE, "that erases board memory") :
-				     gather_for_jtag(job, &cause);
+	ret = options->keep_memory ? error_set(&cause, EMEDIUMTYPE, "that erases board memory")
+				   : gather_for_jtag(job, &cause);
 	if (ret)
 		return error_set(error, -ret, "%s needs JTAG because %s, but %s", board->id.name,
 				 job->choice.reason, cause.text);

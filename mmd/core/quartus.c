@@ -150,7 +150,7 @@ static int explain(const char *program, char *output, struct error *error)
 
 	while (output && errors < QUOTED_LINES) {
 		const char *text = strsep(&output, "\n");
-		struct span line = span_trim((struct span){ text, strlen(text) });
+		struct span line = span_trim(span_of(text));
 
 		if (strstr(text, "Error") || strstr(text, "ERROR"))
 			quotes[errors++] = line;
