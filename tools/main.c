@@ -10,6 +10,7 @@
 static const struct command *const commands[] = {
 	&list_command,
 	&program_command,
+	&flash_command,
 	&bench_command,
 	&tune_command,
 };

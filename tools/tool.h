@@ -28,6 +28,7 @@ struct command {
 /* clang-format on */
 
 extern const struct command bench_command;
+extern const struct command flash_command;
 extern const struct command list_command;
 extern const struct command program_command;
 extern const struct command tune_command;

@@ -1,0 +1,93 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+# The part of the stand-in quartus_pgm that writes flash. A programming file is one line ("JIC",
+# or as quartus_cpf writes it) and then a SOF. The flash of board N is the file
+# $QUARTUS_STANDIN_FLASH/N, which gets that SOF.
+# shellcheck disable=SC2154 # standin.sh sets the variables
+
+readonly KIT_FPGA=02E660DD KIT_LAYOUT='POF CFI_2GB 200000 180000' MAX_FLASH_CLOCK=6000000
+
+# check_part PLACE NAME
+check_part() {
+	case ${chain[$1]-}:$2 in
+	"$KIT_FPGA":10AX115* | C32?50DD:1SG280* | "$MAX_V":5M2210Z*) ;;
+	*) die 209015 "Expected $2 as device $1, but found JTAG ID code 0x${chain[$1]-00000000}" ;;
+	esac
+}
+
+# read_device PLACE STATEMENT: sets "file" and "target" if the statement writes flash.
+read_device() {
+	local device='^P ActionCode\((Ign|Cfg)\) Device PartName\(([0-9A-Z]+)\) (.*)$'
+	local loader='^MfrSpec\(OpMask\(0\) SEC_Device\(CFI_2GB\) Child_OpMask\(3 1 1 1\) PFLPath\("(.+)"\)\)$'
+	local direct='^(Path\("(.*)"\) )?File\("(.+)"\) MfrSpec\(OpMask\(1\).*\)$'
+	local action rest
+
+	[[ $2 =~ $device ]] || die '' "Syntax error in the chain description: $2"
+	action=${BASH_REMATCH[1]} rest=${BASH_REMATCH[3]}
+	check_part "$1" "${BASH_REMATCH[2]}"
+	if [[ $action == Ign && $rest =~ $loader ]]; then
+		file=${BASH_REMATCH[1]} target=$1
+	elif [[ $action == Cfg && $rest =~ $direct ]]; then
+		file=${BASH_REMATCH[2]}${BASH_REMATCH[3]} target=$1
+	elif [[ $action != Ign || $rest != 'MfrSpec(OpMask(0))' ]]; then
+		die '' "Illegal options for device $1: $rest"
+	fi
+}
+
+read_cdf() {
+	local words frame='' place=0
+
+	[[ -f $1 ]] || die '' "File name \"$1\" does not exist or can't be read"
+	while IFS=$' \t\r\n' read -r -d ';' -a words; do
+		if [[ ${words[0]-} == P && $frame == *'DefaultMfr(6E);' ]]; then
+			read_device $((++place)) "${words[*]}"
+		else
+			frame+="${words[*]};"
+		fi
+	done <"$1"
+	[[ $frame == 'JedecChain;FileRevision(JESD32A);DefaultMfr(6E);ChainEnd;AlteraBegin;ChainType(JTAG);AlteraEnd;' ]] ||
+		die '' "Syntax error in $1"
+	((place == ${#chain[@]})) ||
+		die 209031 "The chain description has $place devices, the chain ${#chain[@]}"
+}
+
+read_operation() {
+	(($# == 1)) || die '' 'The stand-in writes one flash at a time'
+	[[ ${1,,} =~ ^(pvi\;.*\.jic|pv\;.*\.pof)@[0-9]+$ ]] ||
+		die '' "Programming option string \"$1\" does not write and verify a flash"
+	file=${1#*;} target=${1##*@}
+	file=${file%@*}
+}
+
+check_file() {
+	local header
+
+	[[ -f $file ]] || die '' "File name \"$file\" does not exist or can't be read"
+	read -r header <"$file"
+	case ${file,,}:$header:${chain[target]-} in
+	*.jic:JIC:"${fpga_id[board]}" | *.pof:"$KIT_LAYOUT:$MAX_V") ;;
+	*) die '' "File $file does not suit device $target" ;;
+	esac
+	tail -n +2 "$file" | "$modelctl" "$board" check_sof ||
+		die '' "File $file holds no image for this FPGA"
+}
+
+# flash_main BOARD MODE CDF OPERATION...
+flash_main() {
+	local file='' target=0 flash=${QUARTUS_STANDIN_FLASH:?}/$1
+
+	if [[ $3 ]]; then
+		read_cdf "$3"
+	else
+		read_operation "${@:4}"
+	fi
+	check_file
+	((jtag_clock[board] <= MAX_FLASH_CLOCK)) || die 209012 'Operation failed: JTAG is too fast'
+	: >"$flash"
+	# The worst case: every write takes the link down.
+	erase_fpga
+	tail -n +2 "$file" >"$flash" || die 209012 'Operation failed'
+	# After a .jic the FPGA keeps the flash loader, which has no PCIe.
+	[[ ${file,,} == *.jic ]] || "$modelctl" "$board" configuring 0
+	info 209011 'Successfully performed operation(s)'
+}
