@@ -25,8 +25,8 @@ build/tests/modelctl: $(call objects,tests/model/modelctl.c tests/model/control.
 
 TEST_PROGRAMS += build/tests/modelctl
 
-MODEL_TESTS := build/tests/model-dma build/tests/model-registers
-MODEL_TEST_OBJECTS := $(call objects,tests/model/selftest/dma.c tests/model/selftest/registers.c)
+MODEL_TESTS := build/tests/model-dma build/tests/model-link build/tests/model-registers
+MODEL_TEST_OBJECTS := $(call objects,$(MODEL_TESTS:build/tests/model-%=tests/model/selftest/%.c))
 
 $(MODEL_TEST_OBJECTS): build/deps/kselftest/stamp
 $(MODEL_TEST_OBJECTS): private ALL_CPPFLAGS += $(KSELFTEST_CFLAGS)

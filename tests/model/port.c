@@ -50,12 +50,15 @@ void port_signal_presence(PCIDevice *port)
 bool port_surprise_down(PCIDevice *port)
 {
 	uint32_t mask = pci_get_long(port->config + port->exp.aer_cap + PCI_ERR_UNCOR_MASK);
+	uint32_t capabilities = pci_get_long(express(port, PCI_EXP_LNKCAP));
 	QDict *arguments = qdict_new();
 
 	qdict_put_str(arguments, "id", port->qdev.id);
 	qdict_put_str(arguments, "error_status", "SDN");
 	hmp_pcie_aer_inject_error(NULL, arguments);
 	qobject_unref(arguments);
+	/* QEMU writes the 16-bit device status as 32 bits, over the start of this register. */
+	pci_set_long(express(port, PCI_EXP_LNKCAP), capabilities);
 	return !(mask & PCI_ERR_UNC_SURPDN);
 }
 
