@@ -96,6 +96,12 @@ TEST_F(method, state_of_the_board)
 	EXPECT_CHOICE(PROGRAM_JTAG, "no partial reconfiguration");
 	self->info.fault = ACLHOST_FAULT_DMA_STALL;
 	EXPECT_CHOICE(PROGRAM_JTAG, "stalled");
+	self->info.fault = ACLHOST_FAULT_LINK;
+	EXPECT_CHOICE(PROGRAM_JTAG, "does not answer");
+	self->info.fault = ACLHOST_FAULT_MEMORY;
+	EXPECT_CHOICE(PROGRAM_JTAG, "calibration");
+	self->info.fault = ACLHOST_FAULT_VERSION;
+	EXPECT_CHOICE(PROGRAM_JTAG, "unknown version");
 }
 
 TEST_HARNESS_MAIN
