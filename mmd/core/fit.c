@@ -87,8 +87,8 @@ static bool read_pll(struct span text, struct aclhost_pll *pll)
 	return true;
 }
 
-int program_request(struct aclhost_program *request, const struct image *image,
-		    const struct aclhost_info *info, struct error *error)
+int program_describe(struct aclhost_program *request, const struct image *image,
+		     const struct aclhost_info *info, struct error *error)
 {
 	*request = (struct aclhost_program){
 		.size = sizeof(*request),
@@ -185,6 +185,6 @@ int program_fit(const struct board *board, const struct image *image,
 			"%s needs JTAG because %s, but %.400s has no full bitstream (.acl.sof); compile it again",
 			board->id.name, choice->reason, options->label);
 	if (choice->method == PROGRAM_PARTIAL || image->fast_compile)
-		return program_request(&request, image, &board->info, error);
+		return program_describe(&request, image, &board->info, error);
 	return 0;
 }

@@ -43,7 +43,7 @@ static int program_partial(const struct board *board, const struct image *image,
 			   struct error *error)
 {
 	struct aclhost_program request;
-	int ret = program_request(&request, image, &board->info, error);
+	int ret = program_describe(&request, image, &board->info, error);
 
 	if (ret || !ioctl(board->fd, ACLHOST_IOCTL_PROGRAM, &request))
 		return ret;

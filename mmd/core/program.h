@@ -36,8 +36,8 @@ int program_fit(const struct board *board, const struct image *image,
 		struct error *error);
 
 /* Fills in the driver's request for partial reconfiguration, or says what the image lacks. */
-int program_request(struct aclhost_program *request, const struct image *image,
-		    const struct aclhost_info *info, struct error *error);
+int program_describe(struct aclhost_program *request, const struct image *image,
+		     const struct aclhost_info *info, struct error *error);
 
 struct program_job {
 	struct board *board;
