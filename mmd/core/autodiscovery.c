@@ -370,6 +370,7 @@ int autodiscovery_parse(struct autodiscovery *design, struct span text, struct e
 			(size_t)reader.words, reader.fault);
 	}
 	*design = full;
+	design->complete = true;
 	return 0;
 }
 

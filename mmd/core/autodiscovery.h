@@ -66,6 +66,7 @@ struct design_global {
 struct autodiscovery {
 	uint32_t version; /* 0 if there is none */
 	struct span hash, board;
+	bool complete; /* else only the head is known, and what the XML adds */
 	bool big_endian;
 	struct design_memory *memories;
 	struct design_pipe *pipes;
@@ -79,6 +80,10 @@ struct autodiscovery autodiscovery_head(struct span text);
 
 /* All of version 23. After a failure the result is that of autodiscovery_head(). */
 int autodiscovery_parse(struct autodiscovery *design, struct span text, struct error *error);
+
+/* Adds the arguments' names to a complete design, and the kernels themselves to any other. */
+void autodiscovery_add_xml(struct autodiscovery *design, struct span xml);
+
 void autodiscovery_free(struct autodiscovery *design);
 
 #endif

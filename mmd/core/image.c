@@ -250,6 +250,7 @@ static enum image_kind read_file(struct image *image, struct span file)
 		{ ".acl.version", &image->sdk_version },
 		{ ".acl.rand_hash", &image->rand_hash },
 		{ ".acl.autodiscovery", &image->autodiscovery },
+		{ ".acl.kernel_arg_info.xml", &image->argument_xml },
 		{ ".acl.fpga.bin", &fpga_bin },
 		{ ".acl.emulator_object.linux", &emulator },
 		{ ".acl.emulator_object.windows", &emulator },
@@ -263,6 +264,7 @@ static enum image_kind read_file(struct image *image, struct span file)
 	image->sdk_version = span_trim(image->sdk_version);
 	image->rand_hash = span_trim(image->rand_hash);
 	image->autodiscovery = span_trim(image->autodiscovery);
+	image->argument_xml = span_trim(image->argument_xml);
 	if (kind != INTACT)
 		return kind;
 	if (fast_emulator.data)

@@ -28,6 +28,7 @@ struct image {
 	struct span sdk_version;
 	struct span rand_hash; /* tells one compilation from another */
 	struct span autodiscovery;
+	struct span argument_xml;
 	/* From the fpga.bin. */
 	bool fast_compile; /* the SOF lacks the kernels */
 	struct span sof;

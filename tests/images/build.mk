@@ -21,3 +21,23 @@ build/tests/mkaocx: $(call objects,tests/images/mkaocx.c tests/model/profile.c)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ -lelf
 
 TEST_PROGRAMS += build/tests/mkaocx
+
+# Small files of each kind, for the readers' tests and as the fuzzer's seeds.
+sample_xml = --section ".acl.kernel_arg_info.xml=$$(cat tests/images/vector_add.xml)"
+SAMPLE_plain.aocx = $(sample_xml) a10
+SAMPLE_fast.aocx := --fast-compile 520n
+SAMPLE_fpga.bin := --fpga-bin s10
+SAMPLE_filter.aocx := --section ".acl.autodiscovery=$$(cat tests/images/filter.autodiscovery)" a10
+SAMPLE_old.aocx = --section '.acl.autodiscovery=14 a10gx 0 0 1 0 2147483648 0' $(sample_xml) a10
+SAMPLE_rtl.aocr := --no-fpga-bin a10
+SAMPLE_emulator.aocx := --no-fpga-bin --section .acl.emulator_object.linux=x a10
+SAMPLE_simulator.aocx := --section .acl.simulator_object=x a10
+SAMPLES := $(addprefix build/images/samples/,plain.aocx fast.aocx fpga.bin filter.aocx old.aocx \
+	rtl.aocr emulator.aocx simulator.aocx)
+
+images: $(SAMPLES)
+
+$(SAMPLES): build/images/samples/%: build/tests/mkaocx tests/images/filter.autodiscovery \
+		tests/images/vector_add.xml
+	@mkdir -p $(@D)
+	$< --stub $(SAMPLE_$*) $@

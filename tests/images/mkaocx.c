@@ -16,28 +16,35 @@
 /* Just over the least that the vendor's library takes, and no multiple of 64. */
 #define RBF_SIZE 1000100
 #define SOF_SIZE 8192
+#define STUB_SIZE 16
 #define HASH_DIGITS 40
 #define SECTION_ALIGNMENT 128
 
-static const char usage[] = "usage: mkaocx [OPTION]... a10|s10|520n OUTPUT\n"
-			    "  --board-name NAME   in .acl.board and the ROM\n"
-			    "  --base-id NUMBER    the base revision\n"
-			    "  --quartus TEXT      the Quartus version\n"
-			    "  --rand-hash HEX     40 digits that tell designs apart\n"
-			    "  --fast-compile      leave the kernel out of the SOF\n"
-			    "  --corrupt           flip one bit of the PR bitstream\n";
-
-struct options {
-	const struct profile *profile;
-	const char *board_name, *base_id, *quartus, *rand_hash, *output;
-	bool fast_compile, corrupt;
-};
+static const char usage[] =
+	"usage: mkaocx [OPTION]... a10|s10|520n OUTPUT\n"
+	"  --board-name NAME   in .acl.board and the ROM\n"
+	"  --base-id NUMBER    the base revision\n"
+	"  --quartus TEXT      the Quartus version\n"
+	"  --rand-hash HEX     40 digits that tell designs apart\n"
+	"  --fast-compile      leave the kernel out of the SOF\n"
+	"  --corrupt           flip one bit of the PR bitstream\n"
+	"  --stub              cut the bitstreams short, for a small file\n"
+	"  --fpga-bin          write the fpga.bin alone\n"
+	"  --no-fpga-bin       leave it out, as in an .aocr\n"
+	"  --section NAME=TEXT add a section to the aocx, or override one; twice at most\n";
 
 /* A section without data is left out. */
 struct section {
 	const char *name;
 	const void *data;
 	size_t size;
+};
+
+struct options {
+	const struct profile *profile;
+	const char *board_name, *base_id, *quartus, *rand_hash, *output;
+	struct section extras[2];
+	bool fast_compile, corrupt, stub, only_fpga_bin, no_fpga_bin;
 };
 
 static void *checked(void *result)
@@ -67,7 +74,7 @@ static struct section pack(const char *name, const struct section *sections)
 	int fd = memfd_create("elf", 0);
 	Elf *elf = checked(elf_begin(fd, ELF_C_WRITE, NULL));
 	Elf32_Ehdr *header = checked(elf32_newehdr(elf));
-	char names[256] = "\0.shstrtab";
+	char names[512] = "\0.shstrtab";
 	struct section table = { .data = names, .size = sizeof("\0.shstrtab") };
 	struct section file = { .name = name };
 	off_t size;
@@ -132,8 +139,8 @@ static struct section pack_fpga_bin(const struct options *o, const struct bitstr
 	snprintf(pll, sizeof(pll), "%u %u %u %u %u %u %u %u\n", p[0], p[1], p[2], p[3], p[4], p[5],
 		 p[6], p[7]);
 	const struct section sections[] = {
-		{ ".acl.sof", sof, sizeof(sof) },
-		{ ".acl.core.rbf", rbf, sizeof(rbf) },
+		{ ".acl.sof", sof, o->stub ? STUB_SIZE : sizeof(sof) },
+		{ ".acl.core.rbf", rbf, o->stub ? STUB_SIZE : sizeof(rbf) },
 		text(".acl.hash", hash),
 		text(".acl.qversion", quartus),
 		text(".acl.pll_config", o->profile->family == STRATIX10 ? pll : NULL),
@@ -147,19 +154,32 @@ static struct section pack_fpga_bin(const struct options *o, const struct bitstr
 static void write_aocx(const struct options *o)
 {
 	struct bitstream core = describe(o, MAGIC_RBF, o->rand_hash);
+	struct section fpga_bin = pack_fpga_bin(o, &core);
 	const struct section sections[] = {
 		text(".acl.board", o->board_name),
 		text(".acl.autodiscovery", core.rom),
 		text(".acl.rand_hash", o->rand_hash),
 		{ ".acl.version", o->quartus, strcspn(o->quartus, " ") },
-		pack_fpga_bin(o, &core),
+		o->no_fpga_bin ? text(fpga_bin.name, NULL) : fpga_bin,
+		o->extras[0],
+		o->extras[1],
 		{ 0 },
 	};
-	struct section aocx = pack(o->output, sections);
+	struct section aocx = o->only_fpga_bin ? fpga_bin : pack(o->output, sections);
 	FILE *file = fopen(o->output, "wb");
 
 	if (!file || fwrite(aocx.data, aocx.size, 1, file) != 1 || fclose(file))
 		err(1, "%s", o->output);
+}
+
+static bool split_section(char *given, struct options *o)
+{
+	const char *name = strsep(&given, "=");
+
+	if (!given || strlen(name) > 64 || o->extras[1].name)
+		return false;
+	o->extras[!!o->extras[0].name] = text(name, given);
+	return true;
 }
 
 static bool parse(int argc, char **argv, struct options *o)
@@ -171,6 +191,10 @@ static bool parse(int argc, char **argv, struct options *o)
 		{ "rand-hash", required_argument, NULL, 'r' },
 		{ "fast-compile", no_argument, NULL, 'f' },
 		{ "corrupt", no_argument, NULL, 'c' },
+		{ "stub", no_argument, NULL, 's' },
+		{ "fpga-bin", no_argument, NULL, 'B' },
+		{ "no-fpga-bin", no_argument, NULL, 'N' },
+		{ "section", required_argument, NULL, 'S' },
 		{ 0 },
 	};
 
@@ -187,7 +211,13 @@ static bool parse(int argc, char **argv, struct options *o)
 			o->fast_compile = true;
 		else if (option == 'c')
 			o->corrupt = true;
-		else
+		else if (option == 's')
+			o->stub = true;
+		else if (option == 'B')
+			o->only_fpga_bin = true;
+		else if (option == 'N')
+			o->no_fpga_bin = true;
+		else if (option != 'S' || !split_section(optarg, o))
 			return false;
 	}
 	if (argc - optind != 2)
