@@ -9,6 +9,7 @@
 
 static const struct command *const commands[] = {
 	&list_command,
+	&inspect_command,
 	&program_command,
 	&flash_command,
 	&bench_command,

@@ -29,6 +29,7 @@ struct command {
 
 extern const struct command bench_command;
 extern const struct command flash_command;
+extern const struct command inspect_command;
 extern const struct command list_command;
 extern const struct command program_command;
 extern const struct command tune_command;

@@ -1,0 +1,100 @@
+// SPDX-License-Identifier: MIT
+/* The autodiscovery reader on other versions and on hostile text. Round trips are in tests/fuzz. */
+#include "kselftest_harness.h"
+
+#include "mmd/core/autodiscovery.h"
+#include "tests/unit/span.h"
+
+#define HASH "0123456789012345678901234567890123456789"
+#define DEVICE "23 6 hash a10gx 0 0 0 0 "
+#define KERNEL DEVICE "1 30 k 0 128 0 0 0 0 0 1 0 "
+#define HUGE "4294967295 "
+
+static bool head_is(const char *text, const char *hash, const char *board)
+{
+	struct autodiscovery head = autodiscovery_head(span_of(text));
+
+	return span_equals(head.hash, span_of(hash)) && span_equals(head.board, span_of(board));
+}
+
+TEST(heads_of_all_versions)
+{
+	EXPECT_TRUE(head_is("14 a10gx 0 1", "", "a10gx"));
+	EXPECT_TRUE(head_is("17 0123abcd p520_max 0 1", "0123abcd", "p520_max"));
+	EXPECT_TRUE(head_is("23 14 0123abcd p520_hpc 0 1", "0123abcd", "p520_hpc"));
+	EXPECT_TRUE(head_is("19 " HASH " a10gx 0 1", HASH, "a10gx"));
+	EXPECT_TRUE(head_is("20 14 " HASH " a10gx 0 1", HASH, "a10gx"));
+	EXPECT_TRUE(head_is("20 14 0123abcd a10gx 0 1", "", ""));
+	EXPECT_TRUE(head_is("23 14 0123abcd a10", "", ""));
+	EXPECT_TRUE(head_is("", "", ""));
+}
+
+TEST(hostile_counts_end_with_the_text)
+{
+	static const char *const texts[] = {
+		"23 " HUGE "hash a10gx 0 0 0 0 0",
+		"23 6 hash a10gx 0 " HUGE,
+		"23 6 hash a10gx 0 1 6 DDR 2 " HUGE "24 1 0 0 1",
+		"23 6 hash a10gx 0 0 " HUGE "0 p 1 0 8 8",
+		"23 9 hash a10gx 0 0 0 0 0 " HUGE "0 g",
+		DEVICE HUGE,
+		KERNEL HUGE,
+		KERNEL "1 6 2 1 8 1024 " HUGE "DDR",
+		KERNEL "0 " HUGE "0 1 format",
+		KERNEL "0 0 0 " HUGE "0 5 1024",
+	};
+	struct autodiscovery design;
+	struct error error;
+
+	for (size_t i = 0; i < ARRAY_SIZE(texts); i++) {
+		ASSERT_EQ(-EBADMSG, autodiscovery_parse(&design, span_of(texts[i]), &error));
+		EXPECT_NE(NULL, strstr(error.text, "ends early"));
+		EXPECT_TRUE(span_equals(SPAN("a10gx"), design.board));
+	}
+}
+
+TEST(faults_are_named_with_their_place)
+{
+	static const char *const cases[][2] = {
+		{ DEVICE "4294967296", "word 9: the number is out of range" },
+		{ DEVICE "-1", "word 9: a number is expected" },
+		{ "23 6 hash a10gx 0 1 6 DDR 3", "word 9: the number is out of range" },
+		{ "23 6 hash a10gx 0 1 6 DDR 2 1 2 9 8", "word 13: the bank has an impossible" },
+		{ "17 hash a10gx 0", "version 17" },
+	};
+	struct autodiscovery design;
+	struct error error;
+
+	for (size_t i = 0; i < ARRAY_SIZE(cases); i++) {
+		ASSERT_GT(0, autodiscovery_parse(&design, span_of(cases[i][0]), &error));
+		EXPECT_NE(NULL, strstr(error.text, cases[i][1]))
+		TH_LOG("the message was: %s", error.text);
+	}
+}
+
+TEST(a_whole_rom_is_read_up_to_the_limit)
+{
+	static char rom[AUTODISCOVERY_MAX_SIZE + 1] = DEVICE "0     0000001a";
+	struct autodiscovery design;
+	struct error error;
+
+	EXPECT_EQ(0, autodiscovery_parse(&design, (struct span){ rom, sizeof(rom) - 1 }, &error));
+	EXPECT_EQ(-EFBIG, autodiscovery_parse(&design, (struct span){ rom, sizeof(rom) }, &error));
+}
+
+TEST(xml_for_another_kernel_names_nothing)
+{
+	struct span text = SPAN(KERNEL "1 6 2 1 8 1024 0 0 0 0 0 0 0 0 0 1 256 3 1 0");
+	struct autodiscovery design;
+	struct error error;
+
+	ASSERT_EQ(0, autodiscovery_parse(&design, text, &error));
+	autodiscovery_add_xml(&design, SPAN("<kernel name=\"j\"><argument name=\"wrong\">"));
+	autodiscovery_add_xml(&design, SPAN("<kernel name=\"k\"><argument name=\"x\"><argument >"));
+	EXPECT_EQ(0, design.kernels[0].arguments[0].name.size);
+	autodiscovery_add_xml(&design, SPAN("<kernel name=\"k\"><argument name=\"right\">"));
+	EXPECT_TRUE(span_equals(SPAN("right"), design.kernels[0].arguments[0].name));
+	autodiscovery_free(&design);
+}
+
+TEST_HARNESS_MAIN

@@ -1,0 +1,47 @@
+/* SPDX-License-Identifier: MIT */
+/* What aclhost inspect has found, and its two ways of showing it. */
+#ifndef TOOLS_INSPECT_H
+#define TOOLS_INSPECT_H
+
+#include "mmd/core/autodiscovery.h"
+#include "mmd/core/program.h"
+
+struct fit {
+	struct board_id id;
+	bool fits, loaded;
+	struct program_choice choice; /* if it fits */
+	struct error unchecked;	      /* what could not be compared, and why */
+};
+
+struct inspection {
+	const char *path;
+	size_t size;
+	struct image image;
+	struct autodiscovery design;
+	struct error design_problem;
+	const struct fit *fit; /* NULL without a board */
+	const char *problem;   /* why the file cannot be loaded, or NULL */
+};
+
+/* Fits json_text(). */
+struct printable {
+	char text[4000];
+};
+
+/* With unprintable bytes as \xNN, and "..." where it had to be cut. */
+struct printable inspect_printable(struct span text);
+
+/* As `aclhost list` shows a board's, or as it stands if it is no number. */
+struct printable inspect_base_revision(const struct image *image);
+
+const char *inspect_memory_type(const struct design_memory *memory);
+const char *inspect_space(const struct design_argument *argument);
+
+/* The name of qualifier bit number bit, if the argument has it; else NULL. */
+#define QUALIFIER_BITS 4
+const char *inspect_qualifier(const struct design_argument *argument, unsigned int bit);
+
+void inspect_print_text(const struct inspection *found);
+void inspect_print_json(const struct inspection *found);
+
+#endif
