@@ -305,7 +305,7 @@ static void read_damaged(struct span input, size_t size, uint32_t changes)
 	static const char favourites[] = "0 9?1\377\177";
 	char *copy = memcpy(malloc(size ?: 1), input.data, size);
 
-	while (changes--)
+	while (size && changes--)
 		copy[below(size)] =
 			(char)(below(2) ? (char)below(256) : favourites[below(sizeof(favourites))]);
 	LLVMFuzzerTestOneInput((uint8_t *)copy, size);

@@ -134,6 +134,16 @@ TEST_F(reader, refuses_a_section_that_wraps_round)
 	EXPECT_REFUSED(PARSE(self->fpga_bin), "is truncated");
 }
 
+TEST_F(reader, refuses_a_hostile_number_of_sections)
+{
+	self->inner.header.e_shnum = IMAGE_MAX_SECTIONS + 1;
+	EXPECT_REFUSED(PARSE(self->fpga_bin), "is damaged");
+	/* With 0, ELF takes a count of 32 bits from the first section. */
+	self->inner.header.e_shnum = 0;
+	self->inner.sections[0].sh_size = UINT32_MAX;
+	EXPECT_REFUSED(PARSE(self->fpga_bin), "is damaged");
+}
+
 TEST_F(reader, refuses_every_truncation)
 {
 	for (size_t size = 0; size < self->aocx.size; size++) {
