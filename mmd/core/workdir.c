@@ -31,7 +31,7 @@ static int remove_entry(const char *path, const struct stat *status, int kind, s
 
 static void remove_tree(const char *path)
 {
-	nftw(path, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	nftw(path, remove_entry, WALK_DESCRIPTORS, FTW_DEPTH | FTW_PHYS);
 }
 
 static void remove_if_abandoned(const char *parent, const char *name)
