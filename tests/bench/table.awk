@@ -33,7 +33,8 @@ function verdict(ours, theirs,    count, our, their, sign, i, miss, behind, abov
 	split(theirs, their, " ")
 	sign = target[1] == ">=" ? 1 : -1
 	for (i = 1; i <= count; i++) {
-		miss += sign * our[i] < sign * target[2]
+		if (i == 1 || target[3] != "median")
+			miss += sign * our[i] < sign * target[2]
 		above += $6 == "% of link" && (our[i] > 100 || their[i] > 100)
 		if (theirs != "" && compared)
 			behind += sign * our[i] < sign * their[i] ||
@@ -60,7 +61,8 @@ FNR == 1 {
 
 $1 != "sweep" {
 	split($5, target, " ")
-	goal = target[1] " " target[2] " " $6 (target[3] ? ", ahead of the vendor" : "")
+	goal = target[1] " " target[2] " " $6 (target[3] ? ", " target[3] : "")
+	sub(/ahead/, "ahead of the vendor", goal)
 	sub(/^<= 100 %, ahead of the vendor/, "% below the vendor's", goal)
 	sub(/ %/, "%", goal)
 	line = goal
