@@ -184,7 +184,8 @@ static enum aclhost_fault find_fault(struct aclhost_board *board)
 	if (fault)
 		return fault;
 
-	aclhost_irq_disarm(board);
+	/* Some base images come out of reset with the interrupt unmasked. */
+	aclhost_write(board, ACL_IRQ_ENABLE, 0);
 
 	/* Whoever had the board before may have left the window anywhere, and unflushed. */
 	aclhost_read(board, board->type->family->window_base);

@@ -74,9 +74,9 @@ static bool arm(struct aclhost_board *board)
 void aclhost_irq_disarm(struct aclhost_board *board)
 {
 	spin_lock_irq(&board->irq_lock);
-	WRITE_ONCE(board->kernel_armed, false);
-	if (READ_ONCE(board->fault) != ACLHOST_FAULT_VERSION)
+	if (board->kernel_armed)
 		aclhost_write(board, ACL_IRQ_ENABLE, 0);
+	WRITE_ONCE(board->kernel_armed, false);
 	spin_unlock_irq(&board->irq_lock);
 
 	wake_up_all(&board->kernel_wait);
@@ -157,9 +157,6 @@ int aclhost_irq_init(struct aclhost_board *board)
 {
 	struct pci_dev *pdev = board->pdev;
 	int ret;
-
-	/* Some base images come out of reset with it unmasked. */
-	aclhost_irq_disarm(board);
 
 	ret = pci_alloc_irq_vectors(pdev, 1, 1, PCI_IRQ_MSI);
 	if (ret < 0) {
