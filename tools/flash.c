@@ -52,9 +52,10 @@ static int flash_in_workdir(struct flash_job *job, struct error *error)
 {
 	int ret = flash_find_cable(job, given_cable, error);
 
+	if (!ret)
+		ret = flash_read_clock(job, error);
 	if (ret)
 		return ret;
-	flash_read_clock(job);
 	if (dry_run) {
 		printf("%s: would run, in %s:\n", job->name,
 		       job->kind == FLASH_CDF ? "the chain description's folder"

@@ -51,7 +51,7 @@ int flash_check_fit(const struct flash_job *job, struct error *error);
 int flash_find_cable(struct flash_job *job, const char *given, struct error *error);
 
 /* Settles usual_clock. */
-void flash_read_clock(struct flash_job *job);
+int flash_read_clock(struct flash_job *job, struct error *error);
 void flash_show_commands(const struct flash_job *job);
 /* Makes the programmer's files. */
 int flash_prepare(const struct flash_job *job, struct error *error);

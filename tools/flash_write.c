@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The files and commands with which Quartus writes a board's flash. */
+#include <errno.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -99,21 +100,25 @@ static bool is_fast(const char *clock)
 	       SLOW_CLOCK_HZ;
 }
 
-/* A cable with a fixed clock has no such parameter, and jtagconfig fails. */
-void flash_read_clock(struct flash_job *job)
+int flash_read_clock(struct flash_job *job, struct error *error)
 {
 	const char *const argv[] = { "jtagconfig", "--getparam", job->cable.name, "JtagClock",
 				     NULL };
-	struct error ignored;
-	char *output;
+	int ret = quartus_run(&job->dir, argv, -1, CLOCK_TIMEOUT_S, error);
+	char *output = quartus_output(&job->dir);
+	const char *text = output ? output : "";
 
-	if (quartus_run(&job->dir, argv, -1, CLOCK_TIMEOUT_S, &ignored))
-		return;
-	output = quartus_output(&job->dir);
-	if (!output || sscanf(output, " %23[0-9.kKM]", job->usual_clock) != 1 ||
-	    !is_fast(job->usual_clock))
+	if (strstr(text, "No parameter named"))
+		ret = 0; /* the cable's clock is fixed */
+	else if (!ret && sscanf(text, " %23[0-9.kKM]", job->usual_clock) != 1)
+		ret = error_set(
+			error, EPROTO,
+			"jtagconfig gives the JTAG clock as '%.100s'; check the cable with jtagconfig",
+			text);
+	if (!is_fast(job->usual_clock))
 		job->usual_clock[0] = '\0';
 	free(output);
+	return ret;
 }
 
 static void show_command(const char *const *argv)

@@ -38,7 +38,7 @@ await() {
 
 	until "$@"; do
 		((SECONDS < end)) || return 1
-		sleep 0.1
+		sleep 0.3
 	done
 }
 
