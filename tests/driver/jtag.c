@@ -1,0 +1,191 @@
+// SPDX-License-Identifier: MIT
+/* The guard around JTAG programming. The model stands in for the programmer. */
+#include <fcntl.h>
+#include <linux/pci_regs.h>
+#include <sys/ioctl.h>
+
+#include "kselftest_harness.h"
+#include "tests/driver/design.h"
+#include "tests/model/control.h"
+
+#define ROOT_ONLY "/sys/module/aclhost/parameters/jtag_root_only"
+#define NOBODY 65534
+
+static int begin_jtag(int fd)
+{
+	struct aclhost_jtag request = { .size = sizeof(request) };
+	int guard = ioctl(fd, ACLHOST_IOCTL_BEGIN_JTAG, &request);
+
+	return guard < 0 ? -errno : guard;
+}
+
+static int end_jtag(int guard)
+{
+	return call(guard, ACLHOST_IOCTL_END_JTAG, NULL);
+}
+
+static int set_quartus_version(int fd, const char *text)
+{
+	struct aclhost_quartus_version request = { .size = sizeof(request) };
+
+	memcpy(request.text, text, strnlen(text, sizeof(request.text)));
+	return call(fd, ACLHOST_IOCTL_SET_QUARTUS_VERSION, &request);
+}
+
+static void reconfigure(void)
+{
+	set_knob("configuring", 1);
+	set_knob("configuring", 0);
+}
+
+/* A register of the AER capability of the port above the board. */
+static uint32_t port_aer(unsigned int reg)
+{
+	uint32_t config[1024] = { 0 }, at = PCI_CFG_SPACE_SIZE;
+	char path[128];
+	int fd;
+
+	snprintf(path, sizeof(path), "/sys/class/aclhost/%s/device/../config", board_name());
+	fd = open(path, O_RDONLY);
+	if (read(fd, config, sizeof(config)) != sizeof(config))
+		abort();
+	close(fd);
+	while (at && PCI_EXT_CAP_ID(config[at / 4]) != PCI_EXT_CAP_ID_ERR)
+		at = PCI_EXT_CAP_NEXT(config[at / 4]);
+	return config[(at + reg) / 4];
+}
+
+static bool link_loss_is_masked(void)
+{
+	return port_aer(PCI_ERR_UNCOR_MASK) & PCI_ERR_UNC_SURPDN;
+}
+
+CLAIMED_FIXTURE(jtag)
+
+TEST_F(jtag, the_claim_goes_on_with_a_fresh_board_at_full_speed)
+{
+	uint32_t uncorrectable, correctable;
+	int guard;
+	char byte;
+
+	NEEDS_MODEL();
+	uncorrectable = port_aer(PCI_ERR_UNCOR_MASK);
+	correctable = port_aer(PCI_ERR_COR_MASK);
+	ASSERT_TRUE(round_trip(self->fd));
+	guard = begin_jtag(self->fd);
+	ASSERT_GE(guard, 0);
+	EXPECT_EQ(FD_CLOEXEC, fcntl(guard, F_GETFD));
+	EXPECT_TRUE(link_loss_is_masked());
+
+	set_knob("configuring", 1);
+	EXPECT_EQ(ACLHOST_FAULT_JTAG, info_of(self->fd).fault);
+	EXPECT_EQ(-EIO, from_board(self->fd, 0, &byte, 1));
+	EXPECT_EQ(-EIO, wait_kernel(self->fd, 0));
+	EXPECT_EQ(-EIO, set_quartus_version(self->fd, "1"));
+	EXPECT_EQ(-EIO, begin_jtag(self->fd));
+	set_knob("configuring", 0);
+
+	EXPECT_EQ(0, end_jtag(guard));
+	EXPECT_EQ(0, end_jtag(guard));
+	EXPECT_EQ(uncorrectable, port_aer(PCI_ERR_UNCOR_MASK));
+	EXPECT_EQ(correctable, port_aer(PCI_ERR_COR_MASK));
+	EXPECT_EQ(0, port_aer(PCI_ERR_UNCOR_STATUS) & PCI_ERR_UNC_SURPDN);
+	EXPECT_EQ(3, info_of(self->fd).link_gen);
+	EXPECT_TRUE(round_trip(self->fd));
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+	ASSERT_EQ(0, program(self->fd, "vector_add.aocx"));
+	EXPECT_TRUE(kernel_works(self->fd));
+}
+
+TEST_F(jtag, the_guard_outlasts_the_claim_and_its_last_close_ends_it)
+{
+	struct aclhost_claim reply;
+	int guard;
+
+	NEEDS_MODEL();
+	guard = begin_jtag(self->fd);
+	set_knob("configuring", 1);
+	close(self->fd);
+	self->fd = open_board();
+	EXPECT_EQ(-EIO, claim(self->fd, 20, &reply));
+	EXPECT_EQ(ACLHOST_FAULT_JTAG, reply.fault);
+	EXPECT_TRUE(link_loss_is_masked());
+
+	set_knob("configuring", 0);
+	close(guard);
+	EXPECT_FALSE(link_loss_is_masked());
+	ASSERT_EQ(0, claim(self->fd, 0, &reply));
+	EXPECT_TRUE(round_trip(self->fd));
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+}
+
+TEST_F(jtag, a_board_that_does_not_return_can_be_tried_again)
+{
+	int guard;
+
+	NEEDS_MODEL();
+	guard = begin_jtag(self->fd);
+	set_knob("configuring", 1);
+	EXPECT_EQ(-EIO, end_jtag(guard));
+	EXPECT_EQ(ACLHOST_FAULT_LINK, info_of(self->fd).fault);
+	EXPECT_FALSE(link_loss_is_masked());
+
+	guard = begin_jtag(self->fd);
+	set_knob("configuring", 0);
+	EXPECT_EQ(0, end_jtag(guard));
+	EXPECT_TRUE(round_trip(self->fd));
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+}
+
+TEST_F(jtag, reconfiguring_cures_a_stall_and_frees_its_pages)
+{
+	int guard;
+
+	NEEDS_MODEL();
+	set_knob("dma_stall", 1);
+	EXPECT_EQ(-EIO, from_board(self->fd, 0, map_small_pages(MIB), MIB));
+	set_knob("dma_stall", 0);
+
+	/* A programmer that did nothing cures nothing. */
+	EXPECT_EQ(-EIO, end_jtag(begin_jtag(self->fd)));
+	EXPECT_EQ(ACLHOST_FAULT_DMA_STALL, info_of(self->fd).fault);
+	EXPECT_EQ(MIB, statistic("pinned_bytes"));
+
+	guard = begin_jtag(self->fd);
+	reconfigure();
+	EXPECT_EQ(0, end_jtag(guard));
+	EXPECT_EQ(0, statistic("pinned_bytes"));
+	EXPECT_TRUE(round_trip(self->fd));
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+}
+
+TEST_F(jtag, the_board_keeps_the_quartus_version)
+{
+	struct aclhost_claim reply;
+
+	NEEDS_MODEL();
+	EXPECT_EQ(-EINVAL, set_quartus_version(self->fd, "0123456789abcdef0123456789abcdef"));
+	ASSERT_EQ(0, set_quartus_version(self->fd, "99.1 Build 7"));
+	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_RELEASE, NULL));
+	ASSERT_EQ(0, claim(self->fd, 0, &reply));
+	EXPECT_EQ(0, strcmp("99.1 Build 7", info_of(self->fd).quartus_version));
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+}
+
+TEST_F(jtag, it_can_be_reserved_for_root)
+{
+	NEEDS_MODEL();
+	ASSERT_EQ(0, write_attribute(ROOT_ONLY, "1"));
+	EXPECT_NE(0, info_of(self->fd).caps & ACLHOST_CAP_JTAG);
+	ASSERT_EQ(0, seteuid(NOBODY));
+	EXPECT_EQ(0, info_of(self->fd).caps & ACLHOST_CAP_JTAG);
+	EXPECT_EQ(-EACCES, begin_jtag(self->fd));
+	EXPECT_EQ(-EACCES, set_quartus_version(self->fd, "1"));
+	ASSERT_EQ(0, seteuid(0));
+	ASSERT_EQ(0, write_attribute(ROOT_ONLY, "0"));
+
+	ASSERT_EQ(0, seteuid(NOBODY));
+	EXPECT_EQ(0, end_jtag(begin_jtag(self->fd)));
+}
+
+TEST_HARNESS_MAIN
