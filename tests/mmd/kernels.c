@@ -77,7 +77,15 @@ TEST_F_TIMEOUT(image, one_for_another_board_or_base_leaves_the_board_alone, TIME
 	NEED_IMAGE(&other_base, true, "vector_add-newbase.aocx");
 	ASSERT_TRUE(board_program(self->board, &good));
 	EXPECT_REFUSED(program(self->board, other_board.fpga_bin, other_board.fpga_bin_size));
-	EXPECT_REFUSED(program(self->board, other_base.fpga_bin, other_base.fpga_bin_size));
+	/* Another base needs JTAG, which keeps no memory and is impossible without Quartus. */
+	unsetenv("PATH");
+	if (self->mmd->keeps_memory) {
+		EXPECT_GT(0, program(self->board, other_base.fpga_bin, other_base.fpga_bin_size));
+		EXPECT_REFUSED(self->mmd->program(self->board->handle, other_base.fpga_bin,
+						  other_base.fpga_bin_size, 0));
+	} else {
+		EXPECT_REFUSED(program(self->board, other_base.fpga_bin, other_base.fpga_bin_size));
+	}
 	EXPECT_TRUE(board_vector_add(self->board, 1000, 4));
 }
 
