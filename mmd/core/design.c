@@ -163,10 +163,16 @@ static bool copy_word(struct span word, char copy[DESIGN_NAME_SIZE])
 
 bool design_board_name(const struct board *board, char name[DESIGN_NAME_SIZE])
 {
-	char head[ROM_HEAD_SIZE + 1] = "";
+	char text[ROM_HEAD_SIZE + 1] = "";
+	struct autodiscovery head;
 
-	return read_rom_head(board, head) &&
-	       copy_word(autodiscovery_head(span_of(head)).board, name);
+	if (!read_rom_head(board, text))
+		return false;
+	/* In other versions the name is a guess, on which no image should be refused. */
+	head = autodiscovery_head(span_of(text));
+	return (head.version == 13 || head.version == 14 || head.version == 17 ||
+		head.version == AUTODISCOVERY_VERSION) &&
+	       copy_word(head.board, name);
 }
 
 bool design_hash(const struct board *board, char hash[DESIGN_NAME_SIZE])
