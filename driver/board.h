@@ -98,6 +98,7 @@ struct aclhost_board {
 
 	struct mutex one_direction;	/* held by each transfer in safe mode */
 	struct aclhost_lane lanes[2];	/* indexed by to_board */
+	bool checked_reads;
 	bool dma_halted;		/* bus mastering was cut under a transfer */
 };
 

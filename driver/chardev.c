@@ -66,9 +66,8 @@ static int do_transfer(struct aclhost_board *board, struct file *file, union req
 {
 	struct aclhost_transfer *transfer = &request->transfer;
 
-	return aclhost_transfer(board, transfer->flags & ACLHOST_TRANSFER_WRITE,
-				u64_to_user_ptr(transfer->data), transfer->offset,
-				transfer->length);
+	return aclhost_transfer(board, transfer->flags, u64_to_user_ptr(transfer->data),
+				transfer->offset, transfer->length);
 }
 
 static int do_wait_kernel(struct aclhost_board *board, struct file *file, union request *request)
@@ -124,7 +123,7 @@ static const struct call calls[] = {
 	[NR(REGISTERS)] = { do_registers, sizeof(struct aclhost_registers), GATE_SHARED,
 			    ACLHOST_REGISTERS_WRITE },
 	[NR(TRANSFER)] = { do_transfer, sizeof(struct aclhost_transfer), GATE_SHARED,
-			   ACLHOST_TRANSFER_WRITE },
+			   ACLHOST_TRANSFER_WRITE | ACLHOST_TRANSFER_CHECKED },
 	[NR(WAIT_KERNEL)] = { do_wait_kernel, sizeof(struct aclhost_wait) },
 	[NR(PROGRAM)] = { do_program, sizeof(struct aclhost_program), GATE_ALONE,
 			  ACLHOST_PROGRAM_PLL, .replies = true },

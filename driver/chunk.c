@@ -2,6 +2,7 @@
 /* One piece of a transfer: the user's own pages, pinned and mapped, or a bounce buffer. */
 #include <linux/dma-mapping.h>
 #include <linux/mm.h>
+#include <linux/random.h>
 #include <linux/slab.h>
 #include <linux/uaccess.h>
 
@@ -9,6 +10,9 @@
 
 /* Few pages at a time, since a kernel's interrupt and its thread may be waiting for this CPU. */
 #define PIN_STEP	32U
+
+/* The usual payload of one PCIe packet. */
+#define MARK_SPACING	256
 
 static struct device *dma_device(const struct aclhost_lane *lane)
 {
@@ -112,8 +116,36 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	return 0;
 }
 
-/* Stage the chunk through its bounce buffer. A read is widened to whole blocks. */
-int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+/* A read is widened to whole blocks. */
+static u32 bounced_length(const struct aclhost_chunk *chunk)
+{
+	return round_up(chunk->offset % ACL_DMA_ALIGN + chunk->length, ACL_DMA_ALIGN);
+}
+
+/* A new mark each time, so that data which happens to equal one cannot fail twice. */
+static void set_marks(struct aclhost_chunk *chunk)
+{
+	u64 mark = get_random_u64() | 1;
+	u32 at, length = bounced_length(chunk);
+
+	for (at = 0; at < length; at += MARK_SPACING)
+		*(u64 *)(chunk->bounce + at) = mark;
+	chunk->mark = mark;
+}
+
+/* Whether the board, though it reported success, left part of a checked read unwritten. */
+bool aclhost_chunk_has_gaps(const struct aclhost_chunk *chunk)
+{
+	u32 at, length = chunk->mark ? bounced_length(chunk) : 0;
+
+	for (at = 0; at < length; at += MARK_SPACING)
+		if (*(u64 *)(chunk->bounce + at) == chunk->mark)
+			return true;
+	return false;
+}
+
+/* Stage the chunk through its bounce buffer. This may shorten it. */
+int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool checked)
 {
 	u32 skip = chunk->offset % ACL_DMA_ALIGN;
 	struct scatterlist whole;
@@ -121,9 +153,11 @@ int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	chunk->length = min_t(u32, chunk->length, ACLHOST_BOUNCE_SIZE - skip);
 	if (lane->ring.to_board && copy_from_user(chunk->bounce, chunk->data, chunk->length))
 		return -EFAULT;
+	if (checked)
+		set_marks(chunk);
 
 	sg_dma_address(&whole) = chunk->bounce_bus;
-	sg_dma_len(&whole) = round_up(skip + chunk->length, ACL_DMA_ALIGN);
+	sg_dma_len(&whole) = bounced_length(chunk);
 	aclhost_ring_stage(&lane->ring, &whole, 1, chunk->offset - skip);
 	return 0;
 }

@@ -61,6 +61,8 @@ struct aclhost_chunk {
 	unsigned int segments;
 	struct page *pages[ACLHOST_CHUNK_SIZE / PAGE_SIZE + 1];
 	struct scatterlist sg[ACLHOST_CHUNK_SEGMENTS];
+	u64 mark;		/* of a checked read, else 0 */
+	unsigned int repeats;
 	void *bounce;
 	dma_addr_t bounce_bus;
 };
@@ -81,6 +83,7 @@ struct aclhost_lane {
 	size_t in_flight;		/* bytes */
 	size_t pinned;			/* bytes */
 	u64 bytes_moved;
+	u64 repeated_reads;
 };
 
 static inline struct aclhost_chunk *aclhost_lane_chunk(struct aclhost_lane *lane, unsigned int n)
@@ -104,7 +107,8 @@ void aclhost_ring_interrupt(struct aclhost_ring *ring);
 
 /* chunk.c */
 int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
-int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
+int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool checked);
+bool aclhost_chunk_has_gaps(const struct aclhost_chunk *chunk);
 int aclhost_chunk_finish(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool moved);
 int aclhost_chunks_alloc(struct aclhost_lane *lane);
 void aclhost_chunks_wipe(struct aclhost_lane *lane);
@@ -114,7 +118,7 @@ void aclhost_chunks_free(struct aclhost_lane *lane, bool keep_buffers);
 int aclhost_dma_init(struct aclhost_board *board);
 void aclhost_dma_destroy(struct aclhost_board *board);
 bool aclhost_dma_recover(struct aclhost_board *board);
-int aclhost_transfer(struct aclhost_board *board, bool to_board, void __user *data, u64 offset,
+int aclhost_transfer(struct aclhost_board *board, u32 flags, void __user *data, u64 offset,
 		     u64 length);
 
 #endif

@@ -29,6 +29,23 @@ static ssize_t dma_mode_store(struct device *dev, struct device_attribute *attr,
 }
 static DEVICE_ATTR_RW(dma_mode);
 
+static ssize_t checked_reads_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return sysfs_emit(buf, "%d\n", READ_ONCE(to_aclhost_board(dev)->checked_reads));
+}
+
+static ssize_t checked_reads_store(struct device *dev, struct device_attribute *attr,
+				   const char *buf, size_t count)
+{
+	bool on;
+
+	if (kstrtobool(buf, &on))
+		return -EINVAL;
+	WRITE_ONCE(to_aclhost_board(dev)->checked_reads, on);
+	return count;
+}
+static DEVICE_ATTR_RW(checked_reads);
+
 static ssize_t fault_show(struct device *dev, struct device_attribute *attr, char *buf)
 {
 	return sysfs_emit(buf, "%s\n", aclhost_fault_name(READ_ONCE(to_aclhost_board(dev)->fault)));
@@ -36,6 +53,7 @@ static ssize_t fault_show(struct device *dev, struct device_attribute *attr, cha
 static DEVICE_ATTR_RO(fault);
 
 static struct attribute *board_attrs[] = {
+	&dev_attr_checked_reads.attr,
 	&dev_attr_dma_mode.attr,
 	&dev_attr_fault.attr,
 	NULL
@@ -57,6 +75,7 @@ STATISTIC(kernel_interrupts, READ_ONCE(board->kernel_interrupts));
 STATISTIC(lost_interrupts, atomic_long_read(&board->lost_interrupts));
 STATISTIC(pinned_bytes,
 	  READ_ONCE(board->lanes[false].pinned) + READ_ONCE(board->lanes[true].pinned));
+STATISTIC(repeated_reads, READ_ONCE(board->lanes[false].repeated_reads));
 
 static struct attribute *statistics_attrs[] = {
 	&dev_attr_bytes_read.attr,
@@ -65,6 +84,7 @@ static struct attribute *statistics_attrs[] = {
 	&dev_attr_kernel_interrupts.attr,
 	&dev_attr_lost_interrupts.attr,
 	&dev_attr_pinned_bytes.attr,
+	&dev_attr_repeated_reads.attr,
 	NULL
 };
 

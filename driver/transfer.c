@@ -11,6 +11,7 @@
 #define FIRST_CHUNK_SIZE	SZ_32K
 #define MAX_IN_FLIGHT		SZ_8M
 #define SHORT_WAIT_SIZE		SZ_64K
+#define MAX_REPEATS		3
 
 /* What is left of a transfer. */
 struct cursor {
@@ -19,6 +20,7 @@ struct cursor {
 	u64 left;
 	u32 chunk_size;
 	bool zero_copy;
+	bool checked;
 	int edge_count;
 	struct aclhost_edge edges[2];
 };
@@ -38,6 +40,8 @@ static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 
 	chunk->data = cursor->data;
 	chunk->offset = cursor->offset;
+	chunk->mark = 0;
+	chunk->repeats = 0;
 
 	if (cursor->zero_copy && skip) {
 		length = min(length, ACL_DMA_ALIGN - skip);
@@ -49,7 +53,7 @@ static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 	}
 
 	chunk->length = length;
-	return aclhost_chunk_bounce(lane, chunk);
+	return aclhost_chunk_bounce(lane, chunk, cursor->checked);
 }
 
 static int start_chunk(struct aclhost_lane *lane, struct cursor *cursor)
@@ -80,6 +84,20 @@ static int retire_chunk(struct aclhost_lane *lane, bool moved)
 	return aclhost_chunk_finish(lane, chunk, moved);
 }
 
+static int repeat_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+{
+	dev_warn_ratelimited(&lane->ring.board->pdev->dev,
+			     "the board left out part of a read of %u bytes at %#llx\n",
+			     chunk->length, chunk->offset);
+	if (chunk->repeats++ == MAX_REPEATS)
+		return -EILSEQ;
+
+	WRITE_ONCE(lane->repeated_reads, lane->repeated_reads + 1);
+	aclhost_chunk_bounce(lane, chunk, true);
+	chunk->end = aclhost_ring_submit(&lane->ring);
+	return 0;
+}
+
 static void discard_chunks(struct aclhost_lane *lane)
 {
 	while (lane->retired != lane->started)
@@ -89,10 +107,13 @@ static void discard_chunks(struct aclhost_lane *lane)
 /* With more to come, sleep until a good share of the pipeline can be refilled at once. */
 static int wait_for_chunks(struct aclhost_lane *lane, const struct cursor *cursor)
 {
-	unsigned int ahead = cursor->left ? (lane->started - lane->retired) / 4 : 0;
+	struct aclhost_chunk *chunk = aclhost_lane_chunk(lane, lane->retired);
+	unsigned int ahead = (lane->started - lane->retired) / 4;
 
-	return aclhost_ring_wait(&lane->ring, aclhost_lane_chunk(lane, lane->retired + ahead)->end,
-				 lane->in_flight <= SHORT_WAIT_SIZE);
+	/* A repeated chunk ends after those behind it. */
+	if (cursor->left && !chunk->repeats)
+		chunk = aclhost_lane_chunk(lane, lane->retired + ahead);
+	return aclhost_ring_wait(&lane->ring, chunk->end, lane->in_flight <= SHORT_WAIT_SIZE);
 }
 
 static int write_edges(struct aclhost_board *board, struct cursor *cursor)
@@ -109,14 +130,18 @@ static int run_pipeline(struct aclhost_lane *lane, struct cursor *cursor)
 	int ret = 0;
 
 	while (!ret && (cursor->left || lane->retired != lane->started)) {
+		struct aclhost_chunk *oldest = aclhost_lane_chunk(lane, lane->retired);
+
 		if (can_start_chunk(lane, cursor))
 			ret = start_chunk(lane, cursor);
 		else if (cursor->edge_count)
 			ret = write_edges(ring->board, cursor);
-		else if (aclhost_ring_reached(ring, aclhost_lane_chunk(lane, lane->retired)->end))
-			ret = retire_chunk(lane, true);
-		else
+		else if (!aclhost_ring_reached(ring, oldest->end))
 			ret = wait_for_chunks(lane, cursor);
+		else if (aclhost_chunk_has_gaps(oldest))
+			ret = repeat_chunk(lane, oldest);
+		else
+			ret = retire_chunk(lane, true);
 
 		if (fatal_signal_pending(current))
 			return -EINTR;
@@ -190,16 +215,20 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	return ret;
 }
 
-int aclhost_transfer(struct aclhost_board *board, bool to_board, void __user *data, u64 offset,
+int aclhost_transfer(struct aclhost_board *board, u32 flags, void __user *data, u64 offset,
 		     u64 length)
 {
+	bool to_board = flags & ACLHOST_TRANSFER_WRITE;
+	bool checked = !to_board &&
+		       ((flags & ACLHOST_TRANSFER_CHECKED) || READ_ONCE(board->checked_reads));
 	u64 memory_size = board->type->memory_size;
 	struct cursor cursor = {
 		.data = data,
 		.offset = offset,
 		.left = length,
 		.chunk_size = FIRST_CHUNK_SIZE,
-		.zero_copy = length >= ZERO_COPY_MIN &&
+		.checked = checked,
+		.zero_copy = !checked && length >= ZERO_COPY_MIN &&
 			     IS_ALIGNED((unsigned long)data - offset, ACL_DMA_ALIGN),
 	};
 	int ret;

@@ -138,6 +138,7 @@ struct aclhost_registers {
 };
 
 #define ACLHOST_TRANSFER_WRITE	0x01U /* to the board */
+#define ACLHOST_TRANSFER_CHECKED 0x02U /* reads only; ignored with WRITE */
 
 /*
  * Move bytes between the caller and board memory, at any address and length.
@@ -145,6 +146,10 @@ struct aclhost_registers {
  * only a fatal signal cuts it short. ERANGE outside board memory, EFAULT for a
  * bad buffer. One transfer runs per direction in fast mode and one per board in
  * safe mode; others wait their turn.
+ *
+ * A checked read notices bytes that the board left out and reads them again; if
+ * that keeps happening it gives EILSEQ. The checked_reads attribute in sysfs
+ * makes every read a checked one.
  */
 struct aclhost_transfer {
 	__u32 size;

@@ -53,7 +53,7 @@ static int access_space(const struct board *board, enum board_space space, bool 
 	if (space == BOARD_MEMORY) {
 		struct aclhost_transfer transfer = {
 			.size = sizeof(transfer),
-			.flags = write ? ACLHOST_TRANSFER_WRITE : 0,
+			.flags = write ? ACLHOST_TRANSFER_WRITE : board->read_flags,
 			.data = (uintptr_t)data,
 			.offset = offset,
 			.length = length,

@@ -5,6 +5,8 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <strings.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -41,11 +43,25 @@ static int open_node(const struct board_id *id, struct error *error)
 	return error_set(error, EIO, "cannot open %s: %m; see the kernel log", path);
 }
 
+/* A value that we do not know errs on the side of checking. */
+static uint32_t read_flags(void)
+{
+	static const char *const off[] = { "0", "no", "off", "false" };
+	char word[8];
+
+	if (sscanf(getenv("ACLHOST_CHECKED_READS") ?: "", "%7s", word) != 1)
+		return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(off); i++)
+		if (!strcasecmp(word, off[i]))
+			return 0;
+	return ACLHOST_TRANSFER_CHECKED;
+}
+
 int board_open(struct board *board, const struct board_id *id, struct error *error)
 {
 	int ret = open_node(id, error);
 
-	*board = (struct board){ .fd = ret, .id = *id };
+	*board = (struct board){ .fd = ret, .id = *id, .read_flags = read_flags() };
 	if (ret < 0)
 		return ret;
 

@@ -18,6 +18,7 @@
 struct board {
 	int fd;
 	bool claimed;
+	uint32_t read_flags;
 	struct board_id id;
 	struct aclhost_info info; /* as of the last open or claim */
 };

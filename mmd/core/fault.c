@@ -46,6 +46,11 @@ int board_fail(const struct board *board, int code, const char *action, struct e
 			error, code,
 			"%s: cannot %s: bad host buffer; check its address, length and protection",
 			name, action);
+	if (code == EILSEQ)
+		return error_set(
+			error, code,
+			"%s: cannot %s: the board keeps leaving out part of the data; power-cycle it, and replace it if that goes on",
+			name, action);
 	if ((code == EIO || code == ENODEV) && !board_query(board, &info, error) && info.fault)
 		return error_set(error, code, "%s: cannot %s: %s", name, action,
 				 board_fault_text(info.fault));

@@ -80,6 +80,11 @@ int to_board(int fd, uint64_t offset, const void *data, uint64_t length)
 	return transfer(fd, ACLHOST_TRANSFER_WRITE, offset, data, length);
 }
 
+int from_board_checked(int fd, uint64_t offset, void *data, uint64_t length)
+{
+	return transfer(fd, ACLHOST_TRANSFER_CHECKED, offset, data, length);
+}
+
 int from_board(int fd, uint64_t offset, void *data, uint64_t length)
 {
 	return transfer(fd, 0, offset, data, length);

@@ -31,6 +31,7 @@ int claim(int fd, uint32_t timeout_ms, struct aclhost_claim *reply);
 struct aclhost_info info_of(int fd);
 int to_board(int fd, uint64_t offset, const void *data, uint64_t length);
 int from_board(int fd, uint64_t offset, void *data, uint64_t length);
+int from_board_checked(int fd, uint64_t offset, void *data, uint64_t length);
 int read_kernel(int fd, uint32_t offset, void *data, uint32_t length);
 int write_kernel(int fd, uint32_t offset, const void *data, uint32_t length);
 int wait_kernel(int fd, uint32_t timeout_ms);
