@@ -8,6 +8,7 @@
 #define GATE_OPEN 0xffff
 #define MODE_EVERY_FLAG 1
 #define PR_SINK_SIZE (1ULL << 32)
+#define PAGE 4096U
 
 static const char *const names[] = { "H2D", "D2H" };
 static const uint64_t fifo_addresses[] = { 0x7fffffff0000, 0x7fffffff2000 };
@@ -201,12 +202,55 @@ static void move_to_pr(struct board *b, const struct job *job)
 	}
 }
 
+static bool count_down(uint64_t *knob)
+{
+	if (!*knob)
+		return false;
+	--*knob;
+	return true;
+}
+
+/* The hole is one of the host's pages, or the descriptor's start if it covers none in full. */
+static void write_with_hole(struct board *b, const struct job *job, uint8_t *bytes)
+{
+	uint32_t lead = (uint32_t)(-job->host % PAGE), start = 0, end;
+	uint32_t pages = job->length > lead ? (job->length - lead) / PAGE : 0;
+
+	if (pages)
+		start = lead + (uint32_t)((b->knob.seed + b->knob.skipped_pages) % pages) * PAGE;
+	end = job->length - start > PAGE ? start + PAGE : job->length;
+	b->knob.skipped_pages++;
+	if (start)
+		host_access(b, true, job->host, bytes, start);
+	if (end < job->length)
+		host_access(b, true, job->host + end, bytes + end, job->length - end);
+}
+
+static void move_to_host(struct board *b, const struct job *job, uint8_t *bytes)
+{
+	uint8_t flip = count_down(&b->knob.corrupt_reads) ? 0x10 : 0;
+	uint8_t *middle = bytes + job->length / 2;
+
+	if (flip)
+		*middle ^= flip;
+	if (b->knob.skip_pages && !count_down(&b->knob.skip_pages_after) &&
+	    count_down(&b->knob.skip_pages))
+		write_with_hole(b, job, bytes);
+	else
+		host_access(b, true, job->host, bytes, job->length);
+	if (flip)
+		*middle ^= flip;
+}
+
 static void move_data(struct board *b, const struct job *job)
 {
-	bool to_host = job->direction == D2H;
 	uint8_t *bytes = memory_at(b, job->device, job->length, names[job->direction]);
 
-	if (bytes && host_access(b, to_host, job->host, bytes, job->length) && !to_host)
+	if (!bytes)
+		return;
+	if (job->direction == D2H)
+		move_to_host(b, job, bytes);
+	else if (host_access(b, false, job->host, bytes, job->length))
 		memory_trim(bytes, job->length);
 }
 

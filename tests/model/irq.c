@@ -11,6 +11,10 @@ void irq_send(struct board *b)
 	/* With so many on their way, one more tells the host nothing. */
 	if (!reaches_host(b) || irq->count == COUNT(irq->arrival))
 		return;
+	if (b->knob.drop_msis) {
+		b->knob.drop_msis--;
+		return;
+	}
 	b->knob.msis++;
 	irq->arrival[(irq->first + irq->count++) % COUNT(irq->arrival)] = b->now + MSI_LATENCY;
 	b->due[EVENT_MSI] = irq->arrival[irq->first];

@@ -46,6 +46,10 @@
 	X(all_ones, 0)                                            \
 	X(kernel_stuck_in_reset, 0)                               \
 	X(dma_stall, 0)                                           \
+	X(drop_msis, 0)                                           \
+	X(skip_pages, 0)                                          \
+	X(skip_pages_after, 0)                                    \
+	X(corrupt_reads, 0)                                       \
 	X(calibration_failures, 0)                                \
 	X(power_cycle, 0)                                         \
 	/* Counters */                                            \
@@ -60,6 +64,7 @@
 	X(largest_descriptor, 0)                                  \
 	X(h2d_bytes, 0)                                           \
 	X(d2h_bytes, 0)                                           \
+	X(skipped_pages, 0)                                       \
 	X(window_bytes, 0)                                        \
 	X(duplex_ns, 0)                                           \
 	X(link_drops, 0)                                          \
