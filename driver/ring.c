@@ -258,15 +258,18 @@ static void sleep(struct aclhost_ring *ring, bool draining)
 	struct aclhost_board *board = ring->board;
 	unsigned long seen = READ_ONCE(board->interrupts);
 	u32 rung = READ_ONCE(ring->rung);
+	long left;
 
 	if (draining || straggling(ring) || READ_ONCE(board->polling)) {
 		usleep_range(50, 100);
 		return;
 	}
 
-	if (!wait_event_killable_timeout(ring->wait, needs_thread(ring) || READ_ONCE(board->fault),
-					 msecs_to_jiffies(TICK_MS)) &&
-	    !aclhost_ring_reached(ring, rung) && signalled(ring, rung))
+	/* A timeout gives 1 if the condition holds by then, as it does after a lost interrupt. */
+	left = wait_event_killable_timeout(ring->wait,
+					   needs_thread(ring) || READ_ONCE(board->fault),
+					   msecs_to_jiffies(TICK_MS));
+	if ((left == 0 || left == 1) && !aclhost_ring_reached(ring, rung) && signalled(ring, rung))
 		aclhost_irq_expected(board, seen);
 }
 
