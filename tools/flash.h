@@ -29,7 +29,6 @@ struct flash_job {
 	enum flash_kind kind;
 	struct span file;
 	struct image image; /* of a FLASH_IMAGE */
-	int cdf_folder;	    /* of a FLASH_CDF, whose paths may be relative */
 
 	struct workdir dir;
 	struct cable cable;

@@ -2,12 +2,9 @@
 /* What the file given to aclhost flash is, and whether it is meant for the board. */
 #include <elf.h>
 #include <errno.h>
-#include <fcntl.h>
-#include <libgen.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
-#include <unistd.h>
 
 #include "mmd/core/design.h"
 #include "tools/flash.h"
@@ -44,10 +41,8 @@ static enum flash_kind kind_of(const char *path, struct span file)
 	return has_suffix(path, ".cdf") ? FLASH_CDF : FLASH_IMAGE;
 }
 
-static int open_cdf(struct flash_job *job, struct error *error)
+static int check_cdf(const struct flash_job *job, struct error *error)
 {
-	char path[PATH_MAX];
-
 	if (job->file.size > MAX_CDF_SIZE || !mentions(job->file, "JedecChain"))
 		return error_set(
 			error, ENOEXEC,
@@ -58,10 +53,6 @@ static int open_cdf(struct flash_job *job, struct error *error)
 			error, ENOEXEC,
 			"%.400s names no .jic or .pof file, so it would write no flash; add one in Quartus's Programmer",
 			job->path);
-	snprintf(path, sizeof(path), "%s", job->path);
-	job->cdf_folder = open(dirname(path), O_PATH | O_CLOEXEC);
-	if (job->cdf_folder < 0)
-		return error_set(error, EIO, "cannot open the folder of %.400s: %m", job->path);
 	return 0;
 }
 
@@ -100,7 +91,7 @@ int flash_open_file(struct flash_job *job, struct error *error)
 	if (job->kind == FLASH_IMAGE)
 		ret = read_image(job, error);
 	else if (job->kind == FLASH_CDF)
-		ret = open_cdf(job, error);
+		ret = check_cdf(job, error);
 	if (ret)
 		image_unmap(job->file);
 	return ret;
@@ -108,8 +99,6 @@ int flash_open_file(struct flash_job *job, struct error *error)
 
 void flash_close_file(struct flash_job *job)
 {
-	if (job->kind == FLASH_CDF)
-		close(job->cdf_folder);
 	image_unmap(job->file);
 }
 

@@ -184,8 +184,10 @@ static int run_programmer(const struct flash_job *job, int guard, struct error *
 	struct error cause;
 	int ret;
 
+	/* A chain description's paths may be relative to its folder. */
 	if (job->kind == FLASH_CDF)
-		dir.fd = job->cdf_folder;
+		snprintf(dir.path, sizeof(dir.path), "%.*s.",
+			 (int)(basename(job->path) - job->path), job->path);
 	describe_write(job, &call);
 	progress_start(&progress, "writing flash", NULL, 0);
 	ret = quartus_run(&dir, call.argv, guard, WRITE_TIMEOUT_S, &cause);

@@ -8,12 +8,8 @@
 #include "tools/tool.h"
 
 static const struct command *const commands[] = {
-	&list_command,
-	&inspect_command,
-	&program_command,
-	&flash_command,
-	&bench_command,
-	&tune_command,
+	&list_command,	&inspect_command, &program_command,
+	&flash_command, &bench_command,	  &tune_command,
 };
 
 static int show_overview(void)

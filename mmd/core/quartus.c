@@ -2,6 +2,7 @@
 /* This runs inside any application, so it changes none of its signal handling. */
 #include "mmd/core/quartus.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
@@ -20,6 +21,7 @@
 #define POLL_US 20000
 #define KILL_WAIT_S 5
 #define MAX_OUTPUT (1 << 20)
+#define MAX_ARGUMENTS 16
 #define QUOTED_LINES 2
 
 /* How each of Quartus's programs sums up a good run. */
@@ -60,14 +62,29 @@ int quartus_find(const char *program, char path[PATH_MAX], struct error *error)
 			 program);
 }
 
-/* The output goes to a file: with a pipe, our death would kill the program. */
-static int arrange_files(posix_spawn_file_actions_t *files, const struct workdir *dir, int output,
-			 int guard)
+/* glibc 2.28, which clusters still run, has no addclosefrom. */
+static int close_from(posix_spawn_file_actions_t *files, int first)
 {
-	int code = posix_spawn_file_actions_addfchdir_np(files, dir->fd);
+	DIR *folder = opendir("/proc/self/fd");
+	int code = folder ? 0 : errno;
+	struct dirent *entry;
 
-	if (!code && guard >= 0)
-		code = posix_spawn_file_actions_adddup2(files, guard, GUARD_FD);
+	while (folder && !code && (entry = readdir(folder))) {
+		long fd = strtol(entry->d_name, NULL, 10);
+
+		if (fd >= first)
+			code = posix_spawn_file_actions_addclose(files, (int)fd);
+	}
+	if (folder)
+		closedir(folder);
+	return code;
+}
+
+/* The output goes to a file: with a pipe, our death would kill the program. */
+static int arrange_files(posix_spawn_file_actions_t *files, int output, int guard)
+{
+	int code = guard < 0 ? 0 : posix_spawn_file_actions_adddup2(files, guard, GUARD_FD);
+
 	if (!code)
 		code = posix_spawn_file_actions_adddup2(files, output, STDOUT_FILENO);
 	if (!code)
@@ -75,15 +92,15 @@ static int arrange_files(posix_spawn_file_actions_t *files, const struct workdir
 	if (!code)
 		code = posix_spawn_file_actions_addopen(files, STDIN_FILENO, "/dev/null", O_RDONLY,
 							0);
-	if (!code)
-		code = posix_spawn_file_actions_addclosefrom_np(files, GUARD_FD + (guard >= 0));
-	return code;
+	return code ?: close_from(files, GUARD_FD + (guard >= 0));
 }
 
 /* Returns an errno. */
 static int spawn(pid_t *pid, const char *path, const char *const *argv, const struct workdir *dir,
 		 int guard)
 {
+	/* Nor has it addchdir, so env changes the folder. */
+	const char *words[4 + MAX_ARGUMENTS] = { "/usr/bin/env", "-C", dir->path, path };
 	/* A copy above the numbers that the child's descriptors get. */
 	int output = fcntl(dir->output, F_DUPFD_CLOEXEC, GUARD_FD + 1);
 	posix_spawn_file_actions_t files;
@@ -93,6 +110,8 @@ static int spawn(pid_t *pid, const char *path, const char *const *argv, const st
 
 	if (output < 0)
 		return errno;
+	for (size_t i = 1; i < MAX_ARGUMENTS && argv[i]; i++)
+		words[3 + i] = argv[i];
 	sigfillset(&all);
 	sigemptyset(&none);
 	posix_spawnattr_init(&attributes);
@@ -102,9 +121,10 @@ static int spawn(pid_t *pid, const char *path, const char *const *argv, const st
 						      POSIX_SPAWN_SETSIGMASK);
 	posix_spawn_file_actions_init(&files);
 
-	code = ftruncate(output, 0) ? errno : arrange_files(&files, dir, output, guard);
+	code = ftruncate(output, 0) ? errno : arrange_files(&files, output, guard);
 	if (!code)
-		code = posix_spawn(pid, path, &files, &attributes, (char *const *)argv, environ);
+		code = posix_spawn(pid, words[0], &files, &attributes, (char *const *)words,
+				   environ);
 
 	posix_spawn_file_actions_destroy(&files);
 	posix_spawnattr_destroy(&attributes);
@@ -188,6 +208,9 @@ int quartus_run(const struct workdir *dir, const char *const *argv, int guard,
 
 	if (ret)
 		return ret;
+	if (strchr(path, '='))
+		return error_set(error, ECHILD,
+				 "cannot start %.400s: rename the folder with the '='", path);
 	ret = spawn(&pid, path, argv, dir, guard);
 	if (ret || !pid)
 		return error_set(error, ECHILD, "cannot start %.400s: %s", path, strerror(ret));

@@ -29,8 +29,8 @@ void workdir_remove(struct workdir *dir);
 int quartus_find(const char *program, char path[PATH_MAX], struct error *error);
 
 /*
- * Runs argv[0] from PATH, without a shell and in a session of its own, so that
- * it outlives us. It inherits guard, unless that is -1, and no other descriptor.
+ * Runs argv[0] from PATH, with up to 15 arguments, without a shell and in a session of its
+ * own, so that it outlives us. It inherits guard, unless that is -1, and no other descriptor.
  * -EIO, quoting its first errors, if it fails; -ETIMEDOUT if it had to be killed.
  */
 int quartus_run(const struct workdir *dir, const char *const *argv, int guard,

@@ -68,7 +68,8 @@ static uint8_t *map_scattered(size_t size)
 	size_t count = size / PAGE, moves = 0;
 	uint64_t *frames = calloc(count, sizeof(*frames));
 
-	must(frames || failure("out of memory"));
+	if (!frames)
+		errx(EXIT_FAILURE, "out of memory");
 	for (size_t first = 0; first < 2; first++)
 		for (size_t i = first; i < count; i += 2)
 			data[i * PAGE] = 1;

@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Transfers move the right bytes, and no others. */
+#include <inttypes.h>
 #include <pthread.h>
 #include <sys/mman.h>
 
@@ -30,8 +31,8 @@ static void area_init(struct area *area, int fd, uint64_t base, size_t size)
 
 static void blame(struct area *area, const char *what, const void *data, size_t at, size_t length)
 {
-	printf("# %s: %zu bytes, host %p, board %#llx\n", what, length, data,
-	       (unsigned long long)(area->base + at));
+	printf("# %s: %zu bytes, host %p, board %#" PRIx64 "\n", what, length, data,
+	       area->base + at);
 	area->failures++;
 }
 
