@@ -87,8 +87,10 @@ static double wake_ups_per_second(const struct bench *b)
 	write_file(TRACING "trace", "");
 	write_file(TRACING "tracing_on", "1");
 	count = -sleeps_and_interrupts(b);
-	for (unsigned int left = IDLE_SECONDS; left; count--)
+	for (unsigned int left = IDLE_SECONDS; left;) {
 		left = sleep(left);
+		count--; /* our own sleep */
+	}
 	count += sleeps_and_interrupts(b);
 	write_file(TRACING "tracing_on", "0");
 	return (count + module_calls()) / IDLE_SECONDS;
