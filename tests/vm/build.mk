@@ -18,6 +18,10 @@ endif
 build/deps/linux-%/stamp:
 	@tests/vm/deps kernel $*
 
+build/deps/linux-debug/stamp: tests/vm/debug.config
+	@tests/vm/deps kernel debug
+	@touch $@
+
 # Kbuild takes seconds to find that there is nothing to do, so ask it only after a change.
 build/guest/%/driver/aclhost.ko: build/deps/linux-%/stamp Kbuild $(shell find driver)
 	$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*
