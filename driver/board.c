@@ -20,7 +20,8 @@ static const struct {
 	[ACLHOST_FAULT_NONE] = { "none" },
 	[ACLHOST_FAULT_REMOVED] = { "removed" },
 	[ACLHOST_FAULT_LINK] = { "link", "the board answers all ones; check its power and slot" },
-	[ACLHOST_FAULT_BUS_ERROR] = { "bus-error", "a PCIe error ends the running job" },
+	[ACLHOST_FAULT_BUS_ERROR] = { "bus-error",
+		"a PCIe error ends the running job; if recovery fails, remove the device and rescan" },
 	[ACLHOST_FAULT_RESET] = { "reset" },
 	[ACLHOST_FAULT_SUSPEND] = { "suspend" },
 	[ACLHOST_FAULT_DMA_STALL] = { "dma-stall",
@@ -127,6 +128,10 @@ static bool config_space_ready(struct aclhost_board *board)
 	if (!(command & PCI_COMMAND_MEMORY)) {
 		pci_load_saved_state(pdev, board->config);
 		pci_restore_state(pdev);
+		aclhost_retrain_link(board, pci_upstream_bridge(pdev));
+	} else if (command & PCI_COMMAND_MASTER) {
+		/* The link was dead when we last turned this off. */
+		pci_clear_master(pdev);
 	}
 	return true;
 }
@@ -218,6 +223,36 @@ void aclhost_examine(struct aclhost_board *board)
 		aclhost_fail(board, found);
 }
 
+/* Reads no BAR, since somebody may be programming the FPGA behind our back. */
+static bool may_have_changed(struct aclhost_board *board)
+{
+	enum aclhost_fault fault = READ_ONCE(board->fault);
+	u16 command;
+
+	if (board->owner || board->offline)
+		return false;
+	return fault == ACLHOST_FAULT_LINK || fault == ACLHOST_FAULT_DMA_STALL ||
+	       pci_read_config_word(board->pdev, PCI_COMMAND, &command) || command == U16_MAX ||
+	       !(command & PCI_COMMAND_MEMORY);
+}
+
+/* No call notices when a free board's link goes or returns. This never waits for other calls. */
+static void refresh(struct aclhost_board *board)
+{
+	bool changed;
+
+	if (READ_ONCE(board->holder) || !down_read_trylock(&board->access))
+		return;
+	changed = may_have_changed(board);
+	up_read(&board->access);
+
+	if (!changed || !down_write_trylock(&board->access))
+		return;
+	if (!board->owner)
+		aclhost_examine(board);
+	up_write(&board->access);
+}
+
 /* Leave the board unable to reach the host. Needs exclusive access. */
 void aclhost_quiesce(struct aclhost_board *board)
 {
@@ -243,6 +278,8 @@ void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info)
 	const struct aclhost_type *type = board->type;
 	struct pci_dev *pdev = board->pdev;
 	struct aclhost_identity identity;
+
+	refresh(board);
 
 	spin_lock_irq(&board->state_lock);
 	identity = board->identity;

@@ -154,7 +154,8 @@ void aclhost_irq_disarm(struct aclhost_board *board);
 void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen);
 int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 timeout_ms);
 
-/* jtag.c; those that take a board need exclusive access */
+/* jtag.c; the last three need exclusive access */
+void aclhost_retrain_link(struct aclhost_board *board, struct pci_dev *port);
 bool aclhost_can_mask_link_errors(struct pci_dev *pdev);
 bool aclhost_may_use_jtag(void);
 int aclhost_begin_jtag(struct aclhost_board *board);

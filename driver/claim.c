@@ -99,7 +99,8 @@ int aclhost_release(struct aclhost_board *board, struct file *file)
 	WRITE_ONCE(board->owner, NULL);
 	aclhost_chunks_wipe(&board->lanes[false]);
 	aclhost_chunks_wipe(&board->lanes[true]);
-	if (READ_ONCE(board->fault))
+	/* Calibration takes seconds to fail, and the next claim tries it anyway. */
+	if (READ_ONCE(board->fault) && READ_ONCE(board->fault) != ACLHOST_FAULT_MEMORY)
 		aclhost_examine(board);
 	up_write(&board->access);
 

@@ -48,6 +48,7 @@ struct aclhost_ring {
 	u32 wake_at;
 	u32 batch_size;		/* in bytes, for fast mode */
 	bool active;		/* a transfer runs, or was abandoned */
+	bool synced;		/* the controller has been seen idle, so its work is ours */
 	bool fast;
 	bool streaming;		/* slot = ID holds, so we may ring while busy */
 };

@@ -97,13 +97,13 @@ static bool training_ended(struct pci_dev *port)
 	       !(status & PCI_EXP_LNKSTA_LT);
 }
 
-static bool await(struct guard *guard, bool (*condition)(struct pci_dev *), struct pci_dev *pdev,
-		  unsigned int timeout_ms)
+static bool await(struct aclhost_board *board, bool (*condition)(struct pci_dev *),
+		  struct pci_dev *pdev, unsigned int timeout_ms)
 {
 	unsigned long deadline = jiffies + msecs_to_jiffies(timeout_ms);
 
 	while (!condition(pdev)) {
-		if (time_after(jiffies, deadline) || aclhost_fault_errno(guard->board) == -ENODEV)
+		if (time_after(jiffies, deadline) || aclhost_fault_errno(board) == -ENODEV)
 			return false;
 		msleep(POLL_MS);
 	}
@@ -111,21 +111,21 @@ static bool await(struct guard *guard, bool (*condition)(struct pci_dev *), stru
 }
 
 /* A link that comes back by itself often stays at Gen1. */
-static void retrain_if_degraded(struct guard *guard)
+void aclhost_retrain_link(struct aclhost_board *board, struct pci_dev *port)
 {
-	struct pci_dev *pdev = guard->board->pdev;
+	struct pci_dev *pdev = board->pdev;
 	u32 capable;
 	u16 status;
 
-	if (!guard->port || pcie_capability_read_dword(pdev, PCI_EXP_LNKCAP, &capable) ||
+	if (!port || pcie_capability_read_dword(pdev, PCI_EXP_LNKCAP, &capable) ||
 	    pcie_capability_read_word(pdev, PCI_EXP_LNKSTA, &status))
 		return;
 	if (FIELD_GET(PCI_EXP_LNKSTA_CLS, status) >= FIELD_GET(PCI_EXP_LNKCAP_SLS, capable) &&
 	    FIELD_GET(PCI_EXP_LNKSTA_NLW, status) >= FIELD_GET(PCI_EXP_LNKCAP_MLW, capable))
 		return;
 
-	pcie_capability_set_word(guard->port, PCI_EXP_LNKCTL, PCI_EXP_LNKCTL_RL);
-	if (!await(guard, training_ended, guard->port, RETRAIN_MS))
+	pcie_capability_set_word(port, PCI_EXP_LNKCTL, PCI_EXP_LNKCTL_RL);
+	if (!await(board, training_ended, port, RETRAIN_MS))
 		pci_warn(pdev, "the link did not finish retraining\n");
 }
 
@@ -152,8 +152,8 @@ static void end_guard(struct guard *guard)
 		goto unlock;
 
 	if (aclhost_fault_errno(board) != -ENODEV &&
-	    await(guard, pci_device_is_present, board->pdev, LINK_RETURN_MS))
-		retrain_if_degraded(guard);
+	    await(board, pci_device_is_present, board->pdev, LINK_RETURN_MS))
+		aclhost_retrain_link(board, guard->port);
 	unmask_link_errors(guard);
 
 	mutex_lock(&guards_lock);

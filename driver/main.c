@@ -72,6 +72,11 @@ static int identify(struct aclhost_board *board)
 	struct pci_dev *pdev = board->pdev;
 	u32 version;
 
+	if (pci_channel_offline(pdev)) {
+		pci_err(pdev, "recovery from a PCIe error failed; remove the device and rescan\n");
+		return -EIO;
+	}
+
 	board->regs = map_bar(pdev, ACL_BAR_MAIN, ACL_BAR_MAIN_SIZE);
 	board->dma_regs = map_bar(pdev, ACL_BAR_DMA, ACL_BAR_DMA_SIZE);
 	if (!board->regs || !board->dma_regs)

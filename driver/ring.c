@@ -347,14 +347,26 @@ int aclhost_ring_end(struct aclhost_ring *ring)
 	return 0;
 }
 
+/* Whether the controller has, however late, finished all that we ever rang. */
+static bool finished_ours(struct aclhost_ring *ring, u32 next)
+{
+	spin_lock_irq(&ring->lock);
+	reap(ring);
+	spin_unlock_irq(&ring->lock);
+	return ring->synced && aclhost_ring_reached(ring, ring->rung) && next == id_of(ring->rung);
+}
+
 /* Carry on from where the controller stands. Returns false if it may hold descriptors. */
 bool aclhost_ring_sync(struct aclhost_ring *ring)
 {
 	u32 doorbell = readl(ring->regs + ACL_DMA_DOORBELL);
 	u32 next = doorbell == ACL_DMA_NEVER_RUNG ? 0 : id_of(doorbell + 1);
 
-	if (readl(ring->regs + ACL_DMA_MODE) & ACL_DMA_FLAG_EACH)
-		return false;
+	if (readl(ring->regs + ACL_DMA_MODE) & ACL_DMA_FLAG_EACH) {
+		if (!finished_ours(ring, next))
+			return false;
+		writel(0, ring->regs + ACL_DMA_MODE);
+	}
 	/* What we abandoned is gone only if the controller was reset, or never heard of it. */
 	if (ring->active && doorbell != ACL_DMA_NEVER_RUNG && next != id_of(ring->done))
 		return false;
@@ -368,6 +380,7 @@ bool aclhost_ring_sync(struct aclhost_ring *ring)
 	ring->rung = next;
 	ring->queued = next;
 	ring->staged = next;
+	ring->synced = true;
 	WRITE_ONCE(ring->active, false);
 	spin_unlock_irq(&ring->lock);
 	return true;

@@ -17,7 +17,7 @@ const char *board_fault_text(uint32_t fault)
 	case ACLHOST_FAULT_LINK:
 		return "the PCIe link is down and registers read as all ones; if JTAG programming failed, run 'aclhost program' again, else check the card's power and seating, then reboot";
 	case ACLHOST_FAULT_BUS_ERROR:
-		return "a PCIe error was reported; see the kernel log, then restart the job";
+		return "a PCIe error was reported; see the kernel log, then restart the job; if the fault stays, remove the PCI device and rescan";
 	case ACLHOST_FAULT_RESET:
 		return "the board was reset while in use; restart the job";
 	case ACLHOST_FAULT_SUSPEND:
