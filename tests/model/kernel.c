@@ -33,6 +33,7 @@ enum {
 #define STATUS_VERSION (4U << 16)
 
 #define LAUNCH_TIME (5 * US)
+#define STALL_STEP (10 * MS)
 /* Three floats through one bank of 19.2 GB/s. */
 #define TIME_PER_ITEM 625ULL
 
@@ -86,6 +87,10 @@ static const struct builtin *loaded_kernel(const struct board *b)
 /* The work is done at the end, so a host that reads early finds old data. */
 void kernel_event(struct board *b)
 {
+	if (b->knob.kernel_stall) {
+		b->due[EVENT_KERNEL] = b->now + STALL_STEP;
+		return;
+	}
 	loaded_kernel(b)->run(b);
 	b->knob.kernel_runs++;
 	b->knob.kernel_done_ns = b->now / NS;

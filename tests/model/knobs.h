@@ -45,6 +45,7 @@
 	/* Faults */                                              \
 	X(all_ones, 0)                                            \
 	X(kernel_stuck_in_reset, 0)                               \
+	X(kernel_stall, 0)                                        \
 	X(dma_stall, 0)                                           \
 	X(drop_msis, 0)                                           \
 	X(skip_pages, 0)                                          \

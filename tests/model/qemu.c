@@ -194,8 +194,15 @@ static uint32_t config_read(PCIDevice *pci, uint32_t offset, int size)
 	return pci_default_read_config(pci, offset, size);
 }
 
+static bool is_in_d3hot(const PCIDevice *pci)
+{
+	return (pci->config[CAP_PM + PCI_PM_CTRL] & PCI_PM_CTRL_STATE_MASK) == 3;
+}
+
 static void config_write(PCIDevice *pci, uint32_t offset, uint32_t value, int size)
 {
+	bool was_in_d3hot = is_in_d3hot(pci);
+
 	if (!model_link_is_up(board_of(pci)))
 		return;
 	/* Work that is due must run under the old setting, while QEMU still agrees with it. */
@@ -203,6 +210,9 @@ static void config_write(PCIDevice *pci, uint32_t offset, uint32_t value, int si
 		model_set_bus_master(board_of(pci), value & PCI_COMMAND_MASTER);
 	pci_default_write_config(pci, offset, value, size);
 	pcie_aer_write_config(pci, offset, value, size);
+	/* No_Soft_Reset is clear, so this is the reset that Linux tries first. */
+	if (was_in_d3hot && !is_in_d3hot(pci))
+		pci_device_reset(pci);
 }
 
 static void add_bar(struct device *d, struct bar *bar, unsigned int number, uint64_t size)

@@ -252,6 +252,46 @@ TEST_F(board, a_stall_holds_work_until_it_is_cleared)
 	}
 }
 
+TEST_F(board, dropped_msis_never_arrive)
+{
+	SET("drop_msis", 2);
+	for (uint32_t i = 0; i < 3; i++) {
+		ref_start(R, &page);
+		EXPECT_EQ(i == 2, rig_wait_for_msi(R));
+		EXPECT_EQ(1, ref_flags(R, TO_BOARD)[i]);
+	}
+}
+
+/* Reads zeros from the board over ones, and counts the bytes that are not zero then. */
+static size_t wrong_bytes(struct rig *r, unsigned int count, uint32_t size, uint32_t host)
+{
+	size_t wrong = 0, length = (size_t)count * size;
+
+	memset(r->host + host, 0xff, length);
+	if (!ref_transfer(r, &(struct batch){ FROM_BOARD, count, size, host, 0 }))
+		return SIZE_MAX;
+	for (size_t i = 0; i < length; i++)
+		wrong += r->host[host + i] != 0;
+	return wrong;
+}
+
+TEST_F(board, a_skipped_page_is_flagged_all_the_same)
+{
+	SET("skip_pages", 3);
+	SET("skip_pages_after", 2);
+	EXPECT_EQ(0, wrong_bytes(R, 2, 4096, BACK));
+	EXPECT_EQ(4096, wrong_bytes(R, 1, 0x10000, BACK + 64));
+	EXPECT_EQ(2 * 128, wrong_bytes(R, 4, 128, BACK));
+	EXPECT_EQ(3, rig_knob(R, "skipped_pages"));
+}
+
+TEST_F(board, a_corrupt_read_leaves_memory_intact)
+{
+	SET("corrupt_reads", 2);
+	EXPECT_EQ(2, wrong_bytes(R, 3, 4096, BACK));
+	EXPECT_EQ(0, wrong_bytes(R, 3, 4096, BACK));
+}
+
 TEST_F(board, alignment_can_be_that_of_the_guide)
 {
 	SET("dma_alignment", 4);

@@ -1,0 +1,115 @@
+# SPDX-License-Identifier: MIT
+# shellcheck shell=bash
+# shellcheck disable=SC2034 # the scripts use the variables
+# For a guest with two boards of different types, given in the order in which the library lists them.
+. tests/tap.sh
+
+export MMD_LIBRARY=$PWD/build/lib/libaclhost_mmd.so
+PATH=$PWD/tests/quartus/bin:$PATH
+readonly JOB=build/tests/faults/job PATIENCE=60 LOG=/run/faults.log
+readonly STALLED='the DMA engine stalled; reconfigure the whole FPGA over JTAG'
+
+# choose INDEX: the board that the other functions mean.
+choose() {
+	local nodes=(/sys/bus/pci/drivers/aclhost/*/aclhost/*) folder
+
+	index=$1
+	export MMD_BOARD=$index
+	folder=${nodes[index]}
+	name=${folder##*/}
+	folder=${folder%/aclhost/*}
+	address=${folder##*/}
+	device=/sys/bus/pci/devices/$address
+	printf -v port '0000:00:%02x.0' $((index + 8))
+	case $name in
+	acla10*) type=a10 ;;
+	acls10*) type=s10 ;;
+	*) type=520n ;;
+	esac
+}
+
+knob() {
+	build/tests/modelctl "$index" "$@"
+}
+
+statistic() {
+	echo "$(<"/sys/class/aclhost/$name/statistics/$1")"
+}
+
+# await COMMAND...: until it succeeds, within a bound.
+await() {
+	local deadline=$((SECONDS + PATIENCE))
+
+	until "$@"; do
+		((SECONDS < deadline)) || {
+			echo "gave up waiting for: $*"
+			return 1
+		}
+		sleep 0.05
+	done
+}
+
+# start ROLE: runs a job up to its first pause. Its messages go to $LOG.
+start() {
+	coproc RUNNING { exec $JOB "$1" 2>$LOG; }
+	job=$!
+	exec {from_job}<&"${RUNNING[0]}" {to_job}>&"${RUNNING[1]}"
+	eval "exec ${RUNNING[1]}>&-"
+	paused
+}
+
+paused() {
+	read -r -t $PATIENCE -u "$from_job" _ || cat $LOG
+}
+
+go_on() {
+	(echo >&"$to_job")
+}
+
+# Ends the job's input and returns its status.
+finish() {
+	exec {to_job}>&-
+	wait "$job" || {
+		cat $LOG
+		return 1
+	}
+	exec {from_job}<&-
+}
+
+# said REGEX: the job was told of failures, and each message gave this cause.
+said() {
+	local line count=0
+
+	while read -r line; do
+		[[ $line == *': cannot '* ]] || continue
+		[[ $line =~ $1 ]] || {
+			echo "wrong cause: $line"
+			return 1
+		}
+		count=$((count + 1))
+	done <$LOG
+	((count))
+}
+
+# listed REGEX: matches the board's row in 'aclhost list', and what follows it.
+listed() {
+	local list
+
+	list=$(aclhost list)
+	[[ $list =~ $name[^$'\n']*$1 ]] || {
+		echo "wanted $1 for $name in: $list"
+		return 1
+	}
+}
+
+is_well() {
+	listed ' free' && (($(statistic pinned_bytes) == 0)) && $JOB work
+}
+
+is_stalled() {
+	listed " fault.    $STALLED" && [[ $($JOB work 2>&1) == *$STALLED* ]]
+}
+
+jtag_cures() {
+	aclhost program "$name" "build/images/$type/vector_add.aocx" && is_well
+}
