@@ -53,8 +53,9 @@ FIXTURE_TEARDOWN(sharing)
 
 static bool hold_board(void *argument)
 {
+	/* The process exits with the board open, which a leak checker must not take for a leak. */
+	static struct subject s;
 	struct job *job = argument;
-	struct subject s;
 
 	return subject_open(&s) && !sem_post(&job->holding) &&
 	       wait_for(&job->may_exit, "leave to exit") && board_works(&s.board);
