@@ -143,7 +143,7 @@ static void kill_a_sharer(uint64_t *random)
 static void provoke(const char *knob_name, uint64_t value, const char *counter, uint64_t *total)
 {
 	uint64_t before = statistic(counter);
-	time_t deadline = time(NULL) + 60;
+	time_t deadline = time(NULL) + 30;
 
 	set_knob(knob_name, value);
 	while (statistic(counter) == before && !soak.stop) {
