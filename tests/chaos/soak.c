@@ -22,7 +22,6 @@
 /* An episode holds this many of its longest transfers. */
 #define TRANSFERS_PER_EPISODE 16
 #define BLOCK 64
-#define HOURS 3600
 
 struct worker {
 	pthread_t thread;
@@ -91,13 +90,13 @@ static int write_and_check(struct worker *w)
 {
 	bool large = random_below(&w->random, 2);
 	bool in_place = random_below(&w->random, large ? 64 : 4);
-	size_t length = large ? 1 + random_below(&w->random, soak.longest) :
-				random_size(&w->random, soak.longest / 16);
+	size_t length = large ? 1 + random_below(&w->random, soak.longest)
+			      : random_size(&w->random, soak.longest / 16);
 	uint64_t offset = pick_offset(w);
 	unsigned char *sent = pick_buffer(w, soak.source, offset, in_place);
 	unsigned char *received = pick_buffer(w, w->received, offset, in_place);
-	int error = to_board(soak.fd, offset, sent, length) ?:
-			    from_board(soak.fd, offset, received, length);
+	int error = to_board(soak.fd, offset, sent, length)
+			    ?: from_board(soak.fd, offset, received, length);
 
 	if (!error)
 		compare(sent, received, length);
@@ -157,8 +156,7 @@ static void provoke(const char *knob_name, uint64_t value, const char *counter, 
 
 static void lose_interrupts(uint64_t *random __attribute__((unused)))
 {
-	provoke("drop_msis", UINT32_MAX, "lost_interrupts",
-		&soak.lost_interrupts);
+	provoke("drop_msis", UINT32_MAX, "lost_interrupts", &soak.lost_interrupts);
 }
 
 static void skip_pages(uint64_t *random)
@@ -298,13 +296,7 @@ static void report(time_t start)
 	fflush(stdout);
 }
 
-FIXTURE(soak){};
-FIXTURE_SETUP(soak)
-{
-}
-FIXTURE_TEARDOWN(soak)
-{
-}
+EMPTY_FIXTURE(soak)
 
 TEST_F_TIMEOUT(soak, ends_with_no_wrong_byte, 24 * HOURS)
 {
@@ -317,7 +309,7 @@ TEST_F_TIMEOUT(soak, ends_with_no_wrong_byte, 24 * HOURS)
 	for (size_t i = 0; (i < 2 * kinds || soak.moved < total) && !soak.wrong_bytes; i++) {
 		set_fast_dma(i % 2);
 		run_episode(&faults[i % kinds], &random);
-		if (i % (2 * kinds) == 2 * kinds - 1)
+		if (i && i % (2 * kinds) == 0)
 			report(start);
 	}
 
@@ -327,10 +319,9 @@ TEST_F_TIMEOUT(soak, ends_with_no_wrong_byte, 24 * HOURS)
 	printf("# %s: the driver counted %" PRIu64 " lost interrupts, %" PRIu64 " repeated reads\n",
 	       board_name(), soak.lost_interrupts, soak.repeated_reads);
 	fflush(stdout);
-	EXPECT_EQ(0, soak.wrong_bytes);
-	close(claim_board());
-	EXPECT_EQ(0, statistic("pinned_bytes"));
-	EXPECT_EQ(0, pinned_pages());
+	EXPECT_EQ(0, (uint64_t)soak.wrong_bytes);
+	set_attribute("checked_reads", "0");
+	EXPECT_CLEAN_BOARD();
 }
 
 TEST_HARNESS_MAIN

@@ -2,12 +2,20 @@
 #include "tests/chaos/support.h"
 
 #include <err.h>
+#include <grp.h>
+#include <limits.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+
+#define MEMBER_UID 4000
+#define MEMBER_GROUP 4001
 
 uint64_t setting(const char *name, uint64_t otherwise)
 {
@@ -91,4 +99,30 @@ bool kill_and_wait(pid_t child)
 	if (child > 0)
 		kill(child, SIGKILL);
 	return wait_for(child) == SIGKILL;
+}
+
+pid_t fork_member(void)
+{
+	const gid_t group = MEMBER_GROUP;
+	char node[PATH_MAX];
+	pid_t child;
+
+	snprintf(node, sizeof(node), "/dev/%s", board_name());
+	if (chown(node, 0, group) || chmod(node, 0660))
+		err(1, "%s", node);
+	fflush(NULL);
+	child = fork();
+	if (!child && (setgroups(1, &group) || setgid(MEMBER_UID) || setuid(MEMBER_UID) ||
+		       prctl(PR_SET_PDEATHSIG, SIGKILL)))
+		err(1, "cannot become an ordinary user");
+	return child;
+}
+
+void *map_shared(size_t size)
+{
+	void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+
+	if (memory == MAP_FAILED)
+		err(1, "mmap");
+	return memory;
 }

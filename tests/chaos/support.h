@@ -21,5 +21,33 @@ uint64_t pinned_pages(void);
 int wait_for(pid_t child);
 /* Whether SIGKILL is what ended the child. */
 bool kill_and_wait(pid_t child);
+/* Like fork(), but the child is an ordinary user whose group may open the board. */
+pid_t fork_member(void);
+/* Zeroed memory that children share with their parent. */
+void *map_shared(size_t size);
+
+/* Expects that nothing is pinned, and that the board serves a new holder. */
+#define EXPECT_CLEAN_BOARD()                             \
+	do {                                             \
+		int next_fd = claim_board();             \
+                                                         \
+		ASSERT_GE(next_fd, 0);                   \
+		ASSERT_EQ(0, statistic("pinned_bytes")); \
+		ASSERT_EQ(0, pinned_pages());            \
+		ASSERT_TRUE(round_trip(next_fd));        \
+		close(next_fd);                          \
+	} while (0)
+
+/* Declares a fixture that serves only to give its tests a longer timeout. */
+#define EMPTY_FIXTURE(name)    \
+	FIXTURE(name){};       \
+	FIXTURE_SETUP(name)    \
+	{                      \
+	}                      \
+	FIXTURE_TEARDOWN(name) \
+	{                      \
+	}
+
+#define HOURS 3600
 
 #endif
