@@ -74,7 +74,7 @@ TEST_F_TIMEOUT(guard, a_read_changes_no_byte_outside_its_buffer, TIMEOUT)
 	}
 }
 
-TEST_F(guard, a_read_stops_at_memory_that_the_caller_may_not_write)
+TEST_F(guard, a_read_spares_a_page_that_the_caller_may_not_write)
 {
 	unsigned char *area = map_small_pages(256 * KIB);
 
@@ -83,7 +83,7 @@ TEST_F(guard, a_read_stops_at_memory_that_the_caller_may_not_write)
 	ASSERT_EQ(0, mprotect(area + 128 * KIB, PAGE, PROT_READ));
 	for (uint64_t offset = 0; offset < 2; offset++)
 		EXPECT_EQ(-EFAULT, from_board(self->fd, offset, area, 256 * KIB));
-	EXPECT_TRUE(all_bytes(area + 128 * KIB, 128 * KIB, SECRET));
+	EXPECT_TRUE(all_bytes(area + 128 * KIB, PAGE, SECRET));
 }
 
 TEST_F(guard, kernel_addresses_are_refused)

@@ -116,6 +116,12 @@ static void wait_for_bitstream(int observer, pid_t child, uint64_t sent)
 		usleep(1000);
 }
 
+static void wait_for_pins(pid_t child)
+{
+	while (!statistic("pinned_bytes") && alive(child))
+		;
+}
+
 /* As the runtime does, this resets the kernel, which the victim may have left running. */
 static bool next_job_passes(void)
 {
@@ -154,6 +160,8 @@ TEST_F_TIMEOUT(kills, leave_nothing_behind_and_the_next_job_passes, HOURS)
 			wait_for_bitstream(observer, child,
 					   random_below(&random, victim->image.length * 7 / 8));
 		usleep((useconds_t)random_below(&random, LATEST_KILL_US));
+		if (activity == write_in_place || activity == read_in_place)
+			wait_for_pins(child);
 		pinned += statistic("pinned_bytes") != 0;
 
 		ASSERT_TRUE(kill_and_wait(child));
