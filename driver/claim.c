@@ -58,8 +58,9 @@ static int hold(struct aclhost_board *board, struct file *file, u32 timeout_ms)
 		left = wait_event_interruptible_timeout(board->claim_wait, is_free(board) ||
 							aclhost_fault_errno(board) == -ENODEV,
 							left);
+		/* A restart would wait the whole time again, and under a timer for ever. */
 		if (left < 0)
-			return left;
+			return -EINTR;
 	}
 	return -ENODEV;
 }

@@ -102,7 +102,8 @@ struct aclhost_temperature {
  * CLAIM waits up to timeout_ms for a held board, then gives EBUSY and fills in
  * the holder; or EIO, if it is offline all that time. EALREADY if this file
  * has the claim, EBADF if it is not open for writing. A board with a fault can
- * be claimed, so that it can be programmed; look at the fault field.
+ * be claimed, so that it can be programmed; look at the fault field. A signal
+ * ends the wait with EINTR, even with SA_RESTART.
  */
 struct aclhost_claim {
 	__u32 size;
