@@ -59,7 +59,10 @@ start() {
 }
 
 paused() {
-	read -r -t $PATIENCE -u "$from_job" _ || cat $LOG
+	read -r -t $PATIENCE -u "$from_job" _ || {
+		cat $LOG
+		return 1
+	}
 }
 
 go_on() {
@@ -96,7 +99,7 @@ listed() {
 	local list
 
 	list=$(aclhost list)
-	[[ $list =~ $name[^$'\n']*$1 ]] || {
+	[[ $list =~ ${name}[^$'\n']*$1 ]] || {
 		echo "wanted $1 for $name in: $list"
 		return 1
 	}

@@ -60,7 +60,7 @@ mask_surprise_down() {
 
 # Needs hotplug=1. A slot that is made for this does not report the drop as an error.
 surprise() {
-	mask_surprise_down 20 && knob link_down 1 && await is_gone
+	knob link_down 1 && await is_gone
 }
 
 surprise_ends() {
@@ -77,7 +77,7 @@ dead_link_ends() {
 
 # Unlike a dead link, this resets configuration space, and the link returns at Gen1.
 link_drop() {
-	mask_surprise_down 20 && knob link_down 1
+	knob link_down 1
 }
 
 link_drop_ends() {
@@ -90,7 +90,7 @@ has_logged() {
 
 # Needs surprise_down_survivable=1. The kernel gives the device up, as its link stays down.
 reported_drop() {
-	dmesg -C && knob link_down 1 && await has_logged 'device recovery failed'
+	knob link_down 1 && await has_logged 'device recovery failed'
 }
 
 reported_drop_ends() {
@@ -99,8 +99,21 @@ reported_drop_ends() {
 		echo 1 >/sys/bus/pci/rescan && await is_bound
 }
 
+# Before a case, so that the event itself is quick: a held engine counts as stalled after 5 s.
+prepare() {
+	[[ $1 != suspend ]] || return 0
+	dmesg -C
+	case $1 in
+	surprise | link_drop) mask_surprise_down 20 ;;
+	# QEMU reports nothing without SERR, which only firmware sets. The monitor is slow at first.
+	*fatal*) setpci -s "$address" COMMAND=100:100 && tests/vm/monitor info version ;;
+	esac && if [[ $CLEARING == *" $1 "* ]]; then
+		knob reset_clears_dma 1
+	fi
+}
+
 bus_error() {
-	dmesg -C && tests/vm/monitor pcie_aer_inject_error "board$index" "$1" &&
+	tests/vm/monitor pcie_aer_inject_error "board$index" "$1" &&
 		await has_logged "$2.*device recovery successful"
 }
 
@@ -117,11 +130,11 @@ reset() {
 }
 
 fatal_clearing() {
-	knob reset_clears_dma 1 && fatal && knob reset_clears_dma 0
+	fatal && knob reset_clears_dma 0
 }
 
 reset_clearing() {
-	knob reset_clears_dma 1 && reset && knob reset_clears_dma 0
+	reset && knob reset_clears_dma 0
 }
 
 # See tests/faults/suspend.
