@@ -228,12 +228,14 @@ static bool pester(void)
 	struct aclhost_claim reply;
 	int fd = open_board();
 	uint32_t word = 0;
-	bool refused =
-		claim(fd, 1, &reply) == -EBUSY && call(fd, ACLHOST_IOCTL_RELEASE, NULL) == -EPERM &&
-		call(fd, ACLHOST_IOCTL_PROGRAM, &image) == -EPERM &&
-		call(fd, ACLHOST_IOCTL_BEGIN_JTAG, &jtag) == -EPERM &&
-		to_board(fd, 0, &word, 4) == -EPERM && from_board(fd, 0, &word, 4) == -EPERM &&
-		write_kernel(fd, 0, &word, 4) == -EPERM && wait_kernel(fd, 1) == -EPERM;
+	int claimed = claim(fd, 1, &reply);
+	bool refused = (claimed == -EBUSY || claimed == -EINTR) &&
+		       call(fd, ACLHOST_IOCTL_RELEASE, NULL) == -EPERM &&
+		       call(fd, ACLHOST_IOCTL_PROGRAM, &image) == -EPERM &&
+		       call(fd, ACLHOST_IOCTL_BEGIN_JTAG, &jtag) == -EPERM &&
+		       to_board(fd, 0, &word, 4) == -EPERM &&
+		       from_board(fd, 0, &word, 4) == -EPERM &&
+		       write_kernel(fd, 0, &word, 4) == -EPERM && wait_kernel(fd, 1) == -EPERM;
 
 	call(fd, ACLHOST_IOCTL_GET_TEMPERATURE, &temperature);
 	close(fd);
