@@ -21,7 +21,7 @@ static const struct {
 	[ACLHOST_FAULT_REMOVED] = { "removed" },
 	[ACLHOST_FAULT_LINK] = { "link", "the board answers all ones; check its power and slot" },
 	[ACLHOST_FAULT_BUS_ERROR] = { "bus-error",
-		"a PCIe error ends the running job; if recovery fails, remove the device and rescan" },
+		"a PCIe error ends the job; if recovery fails, remove the device and rescan" },
 	[ACLHOST_FAULT_RESET] = { "reset" },
 	[ACLHOST_FAULT_SUSPEND] = { "suspend" },
 	[ACLHOST_FAULT_DMA_STALL] = { "dma-stall",
