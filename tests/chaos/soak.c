@@ -109,7 +109,7 @@ static void *work(void *argument)
 
 	do
 		w->error = write_and_check(w);
-	while (!w->error && !soak.stop);
+	while (!w->error && !soak.stop && !soak.wrong_bytes);
 	soak.stop = true;
 	return NULL;
 }
