@@ -59,8 +59,9 @@ struct aclhost_holder {
 #define ACLHOST_CAP_MASK_ERRORS	0x40U /* we, not firmware, decide what link loss does */
 
 /*
- * GET_INFO answers from what the driver last saw, never waits, and works after
- * removal. Text is NUL-terminated.
+ * GET_INFO never waits for other calls, and works after removal. It answers from
+ * what the driver last saw, but first examines a free board whose link or DMA
+ * engine may have changed. Text is NUL-terminated.
  */
 struct aclhost_info {
 	__u32 size;
