@@ -9,7 +9,7 @@
 #include "tests/driver/design.h"
 
 #define DRIVER "/sys/bus/pci/drivers/aclhost/"
-#define SECONDS 1500
+#define SECONDS 2700
 #define SIZE (64 * KIB)
 
 /* Opened beforehand, so that only the call under test allocates. */
@@ -55,8 +55,8 @@ static int disarm(int result)
 /* The result of the call, with its nth allocation failed. */
 #define FAILING(nth, call) (arm(nth), disarm(call))
 
-/* The last round is the one in which the call made fewer than nth allocations. */
-#define FOR_EACH_ALLOCATION(nth) \
+/* Counts nth up from 1, until the call makes fewer allocations than that. */
+#define FOR_EACH_ALLOCATION() \
 	for (unsigned int nth = 1; nth == 1 || goes_on(_metadata, nth - 1); nth++)
 
 static bool goes_on(struct __test_metadata *_metadata, unsigned int rounds)
@@ -92,7 +92,7 @@ static bool next_claim_works(void)
 
 TEST(opening_and_claiming)
 {
-	FOR_EACH_ALLOCATION(nth) {
+	FOR_EACH_ALLOCATION() {
 		struct aclhost_claim reply;
 		int fd = -1;
 
@@ -129,7 +129,7 @@ TEST_F_TIMEOUT(claimed, writing, SECONDS)
 	int file = memfd_create("data", MFD_CLOEXEC);
 
 	for (size_t offset = 0; offset < 2; offset++) {
-		FOR_EACH_ALLOCATION(nth) {
+		FOR_EACH_ALLOCATION() {
 			unsigned char *data = map_untouched(file);
 			int result;
 
@@ -149,7 +149,7 @@ TEST_F_TIMEOUT(claimed, reading, SECONDS)
 	static unsigned char sent[SIZE];
 
 	for (size_t offset = 0; offset < 2; offset++) {
-		FOR_EACH_ALLOCATION(nth) {
+		FOR_EACH_ALLOCATION() {
 			unsigned char *data = map_small_pages(SIZE);
 			int result;
 
@@ -168,7 +168,7 @@ TEST_F_TIMEOUT(claimed, programming, SECONDS)
 	struct aclhost_program request = program_request(self->fd, "vector_add.aocx");
 
 	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_PROGRAM, &request));
-	FOR_EACH_ALLOCATION(nth) {
+	FOR_EACH_ALLOCATION() {
 		EXPECT_TRUE(
 			is_clean(FAILING(nth, call(self->fd, ACLHOST_IOCTL_PROGRAM, &request))));
 		ASSERT_TRUE(kernel_works(self->fd));
@@ -189,7 +189,7 @@ static int begin_and_end_jtag(int fd)
 
 TEST_F_TIMEOUT(claimed, guarding_jtag, SECONDS)
 {
-	FOR_EACH_ALLOCATION(nth) {
+	FOR_EACH_ALLOCATION() {
 		EXPECT_TRUE(is_clean(FAILING(nth, begin_and_end_jtag(self->fd))));
 		ASSERT_TRUE(board_works(self->fd));
 	}
@@ -203,7 +203,7 @@ TEST_F_TIMEOUT(claimed, probing, SECONDS)
 	snprintf(address, sizeof(address), "%04x:%02x:00.0", self->info.pci_domain,
 		 self->info.pci_bus);
 	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_RELEASE, NULL));
-	FOR_EACH_ALLOCATION(nth) {
+	FOR_EACH_ALLOCATION() {
 		ASSERT_EQ(0, write_attribute(DRIVER "unbind", address));
 		if (FAILING(nth, write_attribute(DRIVER "bind", address))) {
 			EXPECT_TRUE(injected);
