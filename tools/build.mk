@@ -5,3 +5,5 @@ all: build/bin/aclhost
 build/bin/aclhost: $(call objects,$(wildcard tools/*.c) mmd/loader/loader.c) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -ldl
+
+include tools/package/build.mk

@@ -4,7 +4,7 @@
 .PHONY: lint lint-driver lint-format lint-tidy lint-shell tidy-files
 
 LINT_TREE = $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n')
-FILES = $(filter-out driver/% tests/debug/planted/%,$(filter %.c %.h,$(LINT_TREE)))
+FILES = $(filter-out driver/% tests/debug/planted/% tests/register/vendor/%,$(filter %.c %.h,$(LINT_TREE)))
 SCRIPTS = $(shell grep -lIE '^\#(!/.*sh\b| shellcheck shell=)' $(filter-out %.md,$(LINT_TREE)))
 
 lint:
