@@ -14,6 +14,7 @@
 #include <linux/dma-mapping.h>
 #include <linux/io-64-nonatomic-lo-hi.h>
 #include <linux/log2.h>
+#include <linux/module.h>
 #include <linux/sched/clock.h>
 #include <linux/sched/signal.h>
 #include <linux/slab.h>
@@ -23,10 +24,13 @@
 #define BACKLOG_SIZE	4096
 #define SPIN_NS		(30 * NSEC_PER_USEC)
 #define TICK_MS		20
-#define STALL_MS	5000
 
 /* The other controller fetches its descriptors behind our data, so keep that queue short. */
 #define DUPLEX_BATCH_SIZE	SZ_256K
+
+static unsigned short stall_seconds = 5;
+module_param(stall_seconds, ushort, 0644);
+MODULE_PARM_DESC(stall_seconds, "Fail a board whose DMA makes no progress for this long (default 5)");
 
 static u32 id_of(u32 count)
 {
@@ -277,6 +281,7 @@ static void sleep(struct aclhost_ring *ring, bool draining)
 static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool draining)
 {
 	struct aclhost_board *board = ring->board;
+	unsigned long patience = (READ_ONCE(stall_seconds) ?: 1) * HZ;
 	unsigned long progress_time = jiffies;
 	u32 progress = READ_ONCE(ring->done);
 
@@ -296,7 +301,7 @@ static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool dr
 		if (READ_ONCE(ring->done) != progress) {
 			progress = READ_ONCE(ring->done);
 			progress_time = now;
-		} else if (time_after(now, progress_time + msecs_to_jiffies(STALL_MS)) ||
+		} else if (time_after(now, progress_time + patience) ||
 			   (time_after_eq(now, progress_time + msecs_to_jiffies(TICK_MS)) &&
 			    (READ_ONCE(board->dma_halted) || !aclhost_link_alive(board)))) {
 			return -ETIMEDOUT;

@@ -32,6 +32,12 @@ knob() {
 	build/tests/modelctl "$index" "$@"
 }
 
+# For tests that hold the engine up only to set the scene, however slow the guest is.
+tolerate_held_engine() {
+	echo $PATIENCE >/sys/module/aclhost/parameters/stall_seconds
+	trap 'echo 5 >/sys/module/aclhost/parameters/stall_seconds' EXIT
+}
+
 statistic() {
 	echo "$(<"/sys/class/aclhost/$name/statistics/$1")"
 }
