@@ -4,6 +4,6 @@ all: build/bin/aclhost
 
 build/bin/aclhost: $(call objects,$(wildcard tools/*.c) mmd/loader/loader.c) $(CORE_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -ldl
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(CORE_LIBS) -ldl -lkmod
 
 include tools/package/build.mk

@@ -5,11 +5,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "tools/install.h"
 #include "tools/tool.h"
 
 static const struct command *const commands[] = {
-	&list_command,	&inspect_command, &program_command,
-	&flash_command, &bench_command,	  &tune_command,
+	&list_command,	&inspect_command, &program_command, &flash_command,
+	&bench_command, &tune_command,	  &install_command, &uninstall_command,
 };
 
 static int show_overview(void)
@@ -80,6 +81,8 @@ static int run_command(const struct command *command, int argc, char **argv)
 		if (option && command->set_option(option, optarg, &error))
 			return wrong_usage(&error);
 	}
+	if (command->check_options && command->check_options(&error))
+		return wrong_usage(&error);
 	if (argc - optind < command->operands ||
 	    argc - optind > command->operands + command->optional_operands) {
 		error_format(&error, "too %s arguments; usage: aclhost %s %s",
@@ -116,7 +119,7 @@ static int dispatch(int argc, char **argv)
 
 int main(int argc, char **argv)
 {
-	int status = dispatch(argc, argv);
+	int status = aocl_translate(&argc, &argv) ?: dispatch(argc, argv);
 
 	if (fflush(stdout) || ferror(stdout)) {
 		perror("aclhost: cannot write the output");

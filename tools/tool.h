@@ -17,6 +17,7 @@ struct command {
 	/* Ended by COMMON_OPTIONS. A switch sets its flag; a value goes to set_option(). */
 	const struct option *options;
 	int (*set_option)(int key, const char *value, struct error *error);
+	int (*check_options)(struct error *error); /* how they go together; may be NULL */
 	int operands;
 	int optional_operands;
 	/* operands ends with NULL. */
@@ -30,8 +31,10 @@ struct command {
 extern const struct command bench_command;
 extern const struct command flash_command;
 extern const struct command inspect_command;
+extern const struct command install_command;
 extern const struct command list_command;
 extern const struct command program_command;
 extern const struct command tune_command;
+extern const struct command uninstall_command;
 
 #endif

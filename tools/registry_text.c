@@ -1,0 +1,96 @@
+// SPDX-License-Identifier: MIT
+/* Lines and paths. */
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "tools/registry_file.h"
+
+bool text_next(const struct text *text, struct line *line)
+{
+	const char *start = line->raw.data ? line->raw.data + line->raw.size : text->data;
+	size_t left = text->size - (size_t)(start - text->data);
+	const char *end = memchr(start, '\n', left);
+	struct span word;
+
+	line->raw = (struct span){ start, end ? (size_t)(end + 1 - start) : left };
+	word = span_trim(line->raw);
+	snprintf(line->word, sizeof(line->word), "%.*s", (int)word.size, word.data);
+	return left;
+}
+
+bool text_has(const struct text *text, const char *word)
+{
+	for_each_line(line, text)
+		if (!strcmp(line.word, word))
+			return true;
+	return false;
+}
+
+void text_add(struct text *text, struct span raw)
+{
+	bool open_line = text->size && text->data[text->size - 1] != '\n';
+
+	if (text->size + open_line + raw.size > TEXT_LIMIT) {
+		text->overflow = true;
+		return;
+	}
+	if (open_line)
+		text->data[text->size++] = '\n';
+	memcpy(text->data + text->size, raw.data, raw.size);
+	text->size += raw.size;
+	text->data[text->size] = '\0';
+}
+
+void text_print(struct text *text, const char *format, ...)
+{
+	char added[TEXT_LIMIT + 2];
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(added, sizeof(added), format, args);
+	va_end(args);
+	text_add(text, span_of(added));
+}
+
+struct path path_of(const char *format, ...)
+{
+	struct path path;
+	va_list args;
+
+	va_start(args, format);
+	vsnprintf(path.name, sizeof(path.name), format, args);
+	va_end(args);
+	return path;
+}
+
+bool ends_with(const char *text, const char *ending)
+{
+	return strlen(text) >= strlen(ending) &&
+	       !strcmp(text + strlen(text) - strlen(ending), ending);
+}
+
+static int unreadable(const char *path, int code)
+{
+	(void)path;
+	errno = code;
+	return code != ENOENT && code != ENOTDIR;
+}
+
+int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error)
+{
+	char quoted[2 * PATH_MAX + NAME_MAX + 2];
+	size_t used = 0;
+	int ret;
+
+	for (size_t i = 0; folder[i] && i < PATH_MAX; i++) {
+		if (strchr("*?[\\", folder[i]))
+			quoted[used++] = '\\';
+		quoted[used++] = folder[i];
+	}
+	snprintf(quoted + used, sizeof(quoted) - used, "/%s", pattern);
+	*found = (glob_t){ 0 };
+	ret = glob(quoted, GLOB_PERIOD, unreadable, found);
+	return ret && ret != GLOB_NOMATCH ? file_error("list", folder, error) : 0;
+}
