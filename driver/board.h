@@ -19,6 +19,7 @@
 #include <linux/rwsem.h>
 #include <linux/sched.h>
 
+#include "compat.h"
 #include "dma.h"
 #include "regs.h"
 #include "uapi/aclhost.h"

@@ -50,7 +50,11 @@ static int find_aer(struct pci_dev *port)
 
 bool aclhost_can_mask_link_errors(struct pci_dev *pdev)
 {
-	return find_aer(pci_upstream_bridge(pdev)) && pci_find_host_bridge(pdev->bus)->native_aer;
+	struct pci_bus *root = pdev->bus;
+
+	while (root->parent)
+		root = root->parent;
+	return find_aer(pci_upstream_bridge(pdev)) && to_pci_host_bridge(root->bridge)->native_aer;
 }
 
 bool aclhost_may_use_jtag(void)

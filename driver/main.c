@@ -138,6 +138,7 @@ static int start_board(struct aclhost_board *board)
 	ret = aclhost_irq_init(board);
 	if (ret)
 		goto destroy_dma;
+	pci_enable_pcie_error_reporting(board->pdev);
 	ret = save_config(board);
 	if (ret)
 		goto destroy_irq;
