@@ -24,5 +24,6 @@ build/deps/linux-debug/stamp: tests/vm/debug.config
 
 # Kbuild takes seconds to find that there is nothing to do, so ask it only after a change.
 build/guest/%/driver/aclhost.ko: build/deps/linux-%/stamp Kbuild $(shell find driver)
-	$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*
+	$(if $(filter 5.10 newest,$*),tests/vm/build-module $*,\
+		$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*)
 	@touch -c $@
