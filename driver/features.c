@@ -9,6 +9,8 @@
 #include <linux/sysfs.h>
 #include <linux/uaccess.h>
 
+static char text[2] __maybe_unused;
+
 static void __maybe_unused try_features(void)
 {
 #ifdef TRY_IDA_ALLOC_RANGE
@@ -21,7 +23,7 @@ static void __maybe_unused try_features(void)
 	dma_max_mapping_size(NULL);
 #endif
 #ifdef TRY_STRSCPY_PAD
-	strscpy_pad((char [2]){ }, "", 2);
+	strscpy_pad(text, "", sizeof(text));
 #endif
 #ifdef TRY_COPY_STRUCT_FROM_USER
 	(void)copy_struct_from_user(NULL, 0, NULL, 0);
