@@ -63,6 +63,9 @@ static bool supersedes(enum aclhost_fault fault, enum aclhost_fault old)
 {
 	if (fault == old || old == ACLHOST_FAULT_REMOVED)
 		return false;
+	/* The way back from a lost link is another once the kernel's error recovery has begun. */
+	if (old == ACLHOST_FAULT_LINK && fault == ACLHOST_FAULT_BUS_ERROR)
+		return true;
 	return fault == ACLHOST_FAULT_REMOVED || fault == ACLHOST_FAULT_JTAG ||
 	       old == ACLHOST_FAULT_NONE || old == ACLHOST_FAULT_IMAGE;
 }

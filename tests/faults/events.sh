@@ -99,7 +99,7 @@ reported_drop_ends() {
 		echo 1 >/sys/bus/pci/rescan && await is_bound
 }
 
-# Before a case, so that the event itself is quick: a held engine counts as stalled after 5 s.
+# Before a case, so that the event itself is quick.
 prepare() {
 	[[ $1 != suspend ]] || return 0
 	dmesg -C
