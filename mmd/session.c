@@ -83,8 +83,10 @@ const char *session_board_name(int index)
 
 static struct slot *slot_by_name(const char *name)
 {
+	char buffer[BOARD_NAME_SIZE];
+
 	for (int i = 0; name && i < session_board_count(); i++)
-		if (!strcmp(name, slots[i].id.name))
+		if (!strcmp(board_current_name(name, buffer), slots[i].id.name))
 			return &slots[i];
 	return NULL;
 }

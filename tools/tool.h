@@ -29,6 +29,7 @@ struct command {
 /* clang-format on */
 
 extern const struct command bench_command;
+extern const struct command diagnose_command;
 extern const struct command flash_command;
 extern const struct command inspect_command;
 extern const struct command install_command;

@@ -8,8 +8,24 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <sys/sysmacros.h>
 #include <unistd.h>
+
+/* Up to BSP 18.1.1, and since. */
+#define OLDER_520N_NAME "aclnalla_pcie"
+#define CURRENT_520N_NAME "aclbitt_s10_pcie"
+
+const char *board_current_name(const char *name, char buffer[BOARD_NAME_SIZE])
+{
+	size_t prefix = strlen(OLDER_520N_NAME);
+
+	if (strncasecmp(name, OLDER_520N_NAME, prefix) != 0 ||
+	    snprintf(buffer, BOARD_NAME_SIZE, CURRENT_520N_NAME "%s", name + prefix) >=
+		    BOARD_NAME_SIZE)
+		return name;
+	return buffer;
+}
 
 int board_id_compare(const void *left, const void *right)
 {

@@ -9,10 +9,11 @@
 #include "mmd/core/error.h"
 
 #define DRIVER_NAME "aclhost"
+#define BOARD_NAME_SIZE 32
 
 struct board_id {
-	char name[32];	  /* "acla10_ref0" */
-	char address[20]; /* "0000:3b:00.0" */
+	char name[BOARD_NAME_SIZE]; /* "acla10_ref0" */
+	char address[20];	    /* "0000:3b:00.0" */
 };
 
 /*
@@ -20,6 +21,9 @@ struct board_id {
  * which is in PCI address order.
  */
 int scan_boards(struct board_id **ids, struct error *error);
+
+/* Turns the 520N's older name, aclnalla_pcieN, into today's. Returns any other as it is. */
+const char *board_current_name(const char *name, char buffer[BOARD_NAME_SIZE]);
 
 /* For qsort(): PCI address order of structures that start with a board_id. */
 int board_id_compare(const void *left, const void *right);
