@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # Each folder's build.mk adds its own targets. All output goes under build/.
 
-VERSION := 0.1.0
+VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)
 
 CFLAGS ?= -O2 -g
 WARNINGS := -Wall -Wextra -Wconversion $(if $(CI),-Werror)

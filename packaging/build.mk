@@ -1,0 +1,68 @@
+# SPDX-License-Identifier: MIT
+# Installing, and the packages. With DESTDIR, files are copied and nothing else happens.
+
+PREFIX ?= /usr/local
+UDEVDIR ?= $(if $(filter /usr /usr/,$(PREFIX)),/usr/lib,/etc)/udev/rules.d
+# DKMS looks nowhere else, whatever the prefix.
+DKMS_SOURCE = /usr/src/aclhost-$(VERSION)
+PACKAGE_DIR ?= build/packages
+
+ifneq ($(filter install% uninstall,$(MAKECMDGOALS)),)
+ifneq ($(words $(PREFIX)) $(filter /%,$(PREFIX)),1 $(PREFIX))
+$(error PREFIX must be an absolute path without blanks, not '$(PREFIX)')
+endif
+endif
+
+.PHONY: install install-user install-files install-source uninstall dist deb srpm
+
+install: install-files install-source
+	$(if $(DESTDIR),,packaging/setup driver $(VERSION))
+	$(if $(DESTDIR),,packaging/setup register '$(PREFIX)')
+
+install-user: install-files
+	$(if $(DESTDIR),,packaging/setup register '$(PREFIX)' --no-module)
+
+# install(1) unlinks first, so a running job keeps the library that it has mapped.
+install-files: all
+	install -D -t '$(DESTDIR)$(PREFIX)/bin' build/bin/aclhost
+	packaging/copy-tree build/lib/aclhost '$(DESTDIR)$(PREFIX)/lib/aclhost'
+	install -D -m 644 -t '$(DESTDIR)$(UDEVDIR)' udev/*.rules
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' packaging/aclhost.1
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost' README.md
+	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost/docs' docs/*
+
+install-source:
+	$(RM) -r '$(DESTDIR)$(DKMS_SOURCE)'
+	packaging/copy-tree driver '$(DESTDIR)$(DKMS_SOURCE)/driver'
+	$(RM) '$(DESTDIR)$(DKMS_SOURCE)/driver/build.mk'
+	install -m 644 -t '$(DESTDIR)$(DKMS_SOURCE)' Kbuild dkms.conf
+	sed -i '/^PACKAGE_VERSION=/s/".*"/"$(VERSION)"/' '$(DESTDIR)$(DKMS_SOURCE)/dkms.conf'
+
+uninstall:
+	$(if $(DESTDIR),,packaging/setup remove '$(PREFIX)' $(if $(PURGE),--purge))
+	$(RM) -r '$(DESTDIR)$(DKMS_SOURCE)' \
+		$(foreach path,bin/aclhost lib/aclhost share/man/man1/aclhost.1 share/doc/aclhost, \
+			'$(DESTDIR)$(PREFIX)/$(path)') \
+		$(foreach file,$(notdir $(wildcard udev/*.rules)),'$(DESTDIR)$(UDEVDIR)/$(file)')
+
+# The packages are built from this archive, so their tools never write in the checkout.
+ARCHIVE = $(PACKAGE_DIR)/aclhost-$(VERSION).tar.gz
+dist:
+	@mkdir -p $(PACKAGE_DIR)
+	tar -czf $(ARCHIVE) --sort=name --owner=0 --group=0 --mode=go=u-w \
+		--transform 's,^,aclhost-$(VERSION)/,S' $(filter-out build,$(wildcard *))
+
+deb: STAGE = $(PACKAGE_DIR)/aclhost-$(VERSION)
+deb: dist
+	$(RM) -r $(STAGE)
+	tar -xzf $(ARCHIVE) -C $(PACKAGE_DIR)
+	sed -i '1s/(.*)/($(VERSION))/' $(STAGE)/debian/changelog
+	cd $(STAGE) && MAKEFLAGS= dpkg-buildpackage --build=binary --no-sign --no-pre-clean
+	$(RM) -r $(STAGE)
+
+srpm: dist
+	sed 's/@VERSION@/$(VERSION)/' packaging/aclhost.spec.in >$(PACKAGE_DIR)/aclhost.spec
+	rpmbuild -bs $(foreach name,topdir sourcedir srcrpmdir, \
+		--define '_$(name) $(abspath $(PACKAGE_DIR))$(if $(filter topdir,$(name)),/rpm)') \
+		$(PACKAGE_DIR)/aclhost.spec
+	$(RM) -r $(PACKAGE_DIR)/rpm
