@@ -13,7 +13,7 @@ $(error PREFIX must be an absolute path without blanks, not '$(PREFIX)')
 endif
 endif
 
-.PHONY: install install-user install-files install-source uninstall dist deb srpm
+.PHONY: install install-user install-check install-files install-source uninstall dist deb srpm
 
 install: install-files install-source
 	$(if $(DESTDIR),,packaging/setup driver $(VERSION))
@@ -22,8 +22,11 @@ install: install-files install-source
 install-user: install-files
 	$(if $(DESTDIR),,packaging/setup register '$(PREFIX)' --no-module)
 
+install-check:
+	$(if $(DESTDIR),,packaging/setup check $(MAKECMDGOALS))
+
 # install(1) unlinks first, so a running job keeps the library that it has mapped.
-install-files: all
+install-files: install-check all
 	install -D -t '$(DESTDIR)$(PREFIX)/bin' build/bin/aclhost
 	packaging/copy-tree build/lib/aclhost '$(DESTDIR)$(PREFIX)/lib/aclhost'
 	install -D -m 644 -t '$(DESTDIR)$(UDEVDIR)' udev/*.rules
@@ -31,14 +34,14 @@ install-files: all
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost' README.md
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost/docs' docs/*
 
-install-source:
+install-source: install-check
 	$(RM) -r '$(DESTDIR)$(DKMS_SOURCE)'
 	packaging/copy-tree driver '$(DESTDIR)$(DKMS_SOURCE)/driver'
 	$(RM) '$(DESTDIR)$(DKMS_SOURCE)/driver/build.mk'
 	install -m 644 -t '$(DESTDIR)$(DKMS_SOURCE)' Kbuild dkms.conf
 	sed -i '/^PACKAGE_VERSION=/s/".*"/"$(VERSION)"/' '$(DESTDIR)$(DKMS_SOURCE)/dkms.conf'
 
-uninstall:
+uninstall: install-check
 	$(if $(DESTDIR),,packaging/setup remove '$(PREFIX)' $(if $(PURGE),--purge))
 	$(RM) -r '$(DESTDIR)$(DKMS_SOURCE)' \
 		$(foreach path,bin/aclhost lib/aclhost share/man/man1/aclhost.1 share/doc/aclhost, \
@@ -62,7 +65,7 @@ deb: dist
 
 srpm: dist
 	sed 's/@VERSION@/$(VERSION)/' packaging/aclhost.spec.in >$(PACKAGE_DIR)/aclhost.spec
-	rpmbuild -bs $(foreach name,topdir sourcedir srcrpmdir, \
-		--define '_$(name) $(abspath $(PACKAGE_DIR))$(if $(filter topdir,$(name)),/rpm)') \
+	rpmbuild -bs --define '_topdir $(abspath $(PACKAGE_DIR))/rpm' \
+		--define '_sourcedir %{_topdir}/..' --define '_srcrpmdir %{_topdir}/..' \
 		$(PACKAGE_DIR)/aclhost.spec
 	$(RM) -r $(PACKAGE_DIR)/rpm
