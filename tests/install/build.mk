@@ -7,7 +7,8 @@ PACKAGED := Makefile Kbuild dkms.conf $(shell find debian driver mmd packaging t
 .PHONY: install-test-parts
 test-all-parts: install-test-parts
 install-test-parts: build/deps/dkms/dkms.deb build/guest/vendor/aclpci_a10_ref_drv.ko \
-	$(addprefix $(INSTALL_PARTS)/,$(VERSION)/stamp $(VERSION).1/stamp linux-6.1.tar linux-6.12.tar)
+	$(addprefix $(INSTALL_PARTS)/,$(VERSION)/stamp $(VERSION).1/stamp linux-6.1.tar linux-6.12.tar \
+		dpkg/status)
 
 # Only the guest installs it: on the host, it would hook into every kernel upgrade.
 build/deps/dkms/dkms.deb:
@@ -25,3 +26,12 @@ $(INSTALL_PARTS)/linux-%.tar: build/deps/linux-%/stamp
 	cd $(<D)/root && tar -cf $(abspath $@) boot/config-* usr/src/* usr/lib/linux-kbuild-* \
 		lib/modules/*/build lib/modules/*/source lib/modules/*/modules.builtin \
 		lib/modules/*/modules.builtin.modinfo lib/modules/*/modules.order
+
+# The host's package database, cut down to what ours and DKMS depend on: the guest would spend a
+# minute reading the whole of it.
+NEEDED := base-files dpkg-dev gcc kmod libc6:amd64 libelf1:amd64 libkmod2:amd64 libpci3:amd64 \
+	libudev1:amd64 lsb-release make passwd patch udev
+$(INSTALL_PARTS)/dpkg/status: /var/lib/dpkg/status
+	mkdir -p $(@D)/info $(@D)/updates
+	cp -t $(@D)/info $(addprefix $(<D)/info/,format $(NEEDED:=.list))
+	dpkg-query --status $(NEEDED) >$@

@@ -62,7 +62,8 @@ prepare_system() {
 	for folder in /boot /opt /usr/local /usr/src /lib/modules; do
 		mount -t tmpfs -o mode=755 empty $folder
 	done
-	rm -f /var/lib/man-db/auto-update
+	mount -t tmpfs -o mode=755 dpkg /var/lib/dpkg
+	cp -r "$parts"/dpkg/* /var/lib/dpkg
 	logged 'DKMS installs' dpkg -i build/deps/dkms/dkms.deb
 }
 
@@ -89,9 +90,8 @@ owner() {
 # The MOK pair is DKMS's own, and the group stays, as is usual. So do the shared folders of a prefix.
 snapshot() {
 	{
-		find /etc /opt /lib/modules /usr/lib/udev/rules.d /var/lib/dkms \
-			! -name 'mok.*' ! -name 'group-' ! -name 'gshadow-'
-		find /usr/{bin,lib,src,share/doc,share/man/man1} /var/lib -maxdepth 1
+		find /etc/{modprobe.d,udev} /opt /lib/modules /var/lib/dkms ! -name 'mok.*'
+		printf '%s\n' /etc/*[^-] /usr/{bin,lib,lib/udev/rules.d,src,share/doc}/* /var/lib/*
 		find /usr/local ! -type d -o -name 'aclhost*'
 		find /opt /etc/modprobe.d /etc/udev /lib/modules/*/{extra,modules.dep,modules.alias} \
 			-type f -exec cksum {} + 2>/dev/null
