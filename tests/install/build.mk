@@ -6,9 +6,9 @@ PACKAGED := Makefile Kbuild dkms.conf $(shell find debian driver mmd packaging t
 
 .PHONY: install-test-parts
 test-all-parts: install-test-parts
-install-test-parts: build/deps/dkms/dkms.deb build/guest/vendor/aclpci_a10_ref_drv.ko \
+install-test-parts: build/guest/vendor/aclpci_a10_ref_drv.ko \
 	$(addprefix $(INSTALL_PARTS)/,$(VERSION)/stamp $(VERSION).1/stamp linux-6.1.tar linux-6.12.tar \
-		dpkg/status)
+		dpkg/status dkms.deb hot)
 
 # Only the guest installs it: on the host, it would hook into every kernel upgrade.
 build/deps/dkms/dkms.deb:
@@ -35,3 +35,15 @@ $(INSTALL_PARTS)/dpkg/status: /var/lib/dpkg/status
 	mkdir -p $(@D)/info $(@D)/updates
 	cp -t $(@D)/info $(addprefix $(<D)/info/,format $(NEEDED:=.list))
 	dpkg-query --status $(NEEDED) >$@
+
+# Its scripts only clear up after older versions, which takes the guest a minute.
+$(INSTALL_PARTS)/dkms.deb: build/deps/dkms/dkms.deb
+	@mkdir -p $(@D)
+	dpkg-deb --raw-extract $< $@.d
+	$(RM) $@.d/DEBIAN/p*
+	dpkg-deb --root-owner-group --build $@.d $@ >/dev/null
+	$(RM) -r $@.d
+
+$(INSTALL_PARTS)/hot: tests/install/hot-files /var/lib/dpkg/status
+	@mkdir -p $(@D)
+	$< >$@

@@ -18,6 +18,10 @@ boards=/opt/Intel/OpenCL/Boards
 settings=/etc/modprobe.d/aclhost.conf
 vendor=aclpci_a10_ref_drv
 
+# Each open of a host's file costs a round trip. A touched file moves into the guest's memory.
+export LC_ALL=C
+xargs touch -c <"$parts/hot"
+
 # logged NAME COMMAND...: like tap_check, but shows the output and keeps it in $output.
 logged() {
 	local status=0
@@ -64,7 +68,7 @@ prepare_system() {
 	done
 	mount -t tmpfs -o mode=755 dpkg /var/lib/dpkg
 	cp -r "$parts"/dpkg/* /var/lib/dpkg
-	logged 'DKMS installs' dpkg -i build/deps/dkms/dkms.deb
+	logged 'DKMS installs' dpkg -i "$parts/dkms.deb"
 }
 
 plant_vendor() {
