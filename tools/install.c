@@ -103,29 +103,46 @@ static void report(const struct text *folders, const struct registration *done)
 		say("No board is ready here; see 'aclhost list'.");
 }
 
-static int run(char *const *operands, struct error *error)
+/* The kernel goes before the files: if we are killed in between, the record is still there. */
+static void roll_back(struct error *error)
+{
+	struct error cause = *error;
+
+	module_roll_back();
+	if (files_undo())
+		error_format(error, "%s (this run's changes are undone)", cause.text);
+}
+
+static int install_on_host(struct error *error)
 {
 	struct text folders = { 0 };
 	struct path package;
 	struct registration wanted = { .package = package.name, .library = library };
 	int ret;
 
-	(void)operands;
-	if (given_bsp)
-		return files_finish(bsp_install(given_bsp, given_to, library, error));
 	ret = find_package(given_package, &package, error) ?: registry_folders(&folders, error);
 	if (!ret)
 		ret = state_open(error);
 	if (ret)
 		return ret;
 	ret = install(&folders, &wanted, error);
-	/* The kernel first: if we are killed in between, the record must still be there. */
 	if (ret)
-		module_roll_back();
+		roll_back(error);
 	else
 		report(&folders, &wanted);
-	files_finish(ret);
 	state_close();
+	return ret;
+}
+
+static int run(char *const *operands, struct error *error)
+{
+	int ret = given_bsp ? bsp_install(given_bsp, given_to, library, error)
+			    : install_on_host(error);
+
+	(void)operands;
+	if (ret)
+		files_undo();
+	files_forget();
 	return ret;
 }
 

@@ -183,19 +183,24 @@ static int take_back(const struct former *former, struct error *error)
 	return replace(path, &former->content, &former->status, error);
 }
 
-int files_finish(int result)
+bool files_undo(void)
 {
-	bool undo = result < 0;
+	bool undone = latest;
+	struct error error;
 
+	/* Going on after a failure would remove the record that uninstall needs. */
+	for (const struct former *former = latest; undone && former; former = former->earlier)
+		undone = !error_report(take_back(former, &error), &error);
+	files_forget();
+	return undone;
+}
+
+void files_forget(void)
+{
 	while (latest) {
 		struct former *former = latest;
-		struct error error;
 
-		/* Going on after a failure would remove the record that uninstall needs. */
-		if (undo && error_report(take_back(former, &error), &error))
-			undo = false;
 		latest = former->earlier;
 		free(former);
 	}
-	return result;
 }

@@ -59,7 +59,9 @@ int file_symlink(const char *path, const char *target, struct error *error);
 int folder_make(const char *path, int (*announce)(const char *, struct error *),
 		struct error *error);
 
-/* Ends a run: takes its changes back if result is an error, and passes result on. */
-int files_finish(int result);
+/* Takes back the changes so far. False if there were none, or after printing why it could not. */
+bool files_undo(void);
+/* Makes them final. */
+void files_forget(void);
 
 #endif

@@ -2,7 +2,7 @@
 /*
  * Before FILE first changes, FILE.aclhost-saved becomes a hard link to it. FILE.aclhost-taken lists
  * the lines that we took out, which tells them from those that others removed later. It is written
- * before each change and removed last, so either function can be run again after a kill.
+ * before each change and removed after the last, so either function can be run again after a kill.
  */
 #include <errno.h>
 #include <stdio.h>
@@ -48,6 +48,19 @@ static void add_missing(struct text *result, const struct text *from, bool (*dro
 			text_add(result, line.raw);
 }
 
+/* The saved name stays for now: without it, a run after a kill would think the file was ours. */
+static int relink(const char *path, const char *saved_path, struct error *error)
+{
+	struct path draft = path_of("%s" DRAFT_SUFFIX, path);
+	int ret = 0;
+
+	if (link(saved_path, draft.name) || rename(draft.name, path))
+		ret = file_error("restore", path, error);
+	/* Renaming does nothing if both names lead to one file. */
+	unlink(draft.name);
+	return ret;
+}
+
 static int put_back(const char *path, const char *saved_path, const struct text *taken,
 		    bool (*drop)(const char *), struct error *error)
 {
@@ -69,7 +82,7 @@ static int put_back(const char *path, const char *saved_path, const struct text 
 	add_missing(&result, taken, drop);
 
 	if (saved.exists && same(&result, &saved))
-		return rename(saved_path, path) ? file_error("restore", path, error) : 0;
+		return relink(path, saved_path, error);
 	return same(&result, &now) ? 0 : write_or_remove(path, &result, error);
 }
 
@@ -84,7 +97,7 @@ int list_restore(const char *path, bool (*drop)(const char *word), struct error 
 	if (!ret)
 		ret = put_back(path, saved.name, &taken, drop, error);
 	if (!ret)
-		ret = file_remove(saved.name, error) ?: file_remove(record.name, error);
+		ret = file_remove(record.name, error) ?: file_remove(saved.name, error);
 	if (!ret)
 		for_each_line(line, &taken)
 			say("Restored %s in %s.", line.word, path);

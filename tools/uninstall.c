@@ -28,7 +28,9 @@ static int uninstall(struct error *error)
 	int ret = registry_folders(&folders, error) ?: state_values(STATE_FOLDER, &folders, error);
 
 	if (!geteuid())
-		text_print(&folders, BOARDS_DEFAULT "\n" BOARDS_ONEAPI "\n" BOARDS_LEGACY "\n");
+		text_print(&folders, BOARDS_DEFAULT "\n" BOARDS_ONEAPI "\n");
+	if (!geteuid() || !eaccess(BOARDS_LEGACY, W_OK))
+		text_print(&folders, BOARDS_LEGACY "\n");
 	for_each_line(folder, &folders)
 		ret = ret ?: registry_remove(folder.word, error);
 	if (!ret && !geteuid())
@@ -48,7 +50,7 @@ static int run(char *const *operands, struct error *error)
 	if (ret)
 		return ret;
 	ret = uninstall(error);
-	files_finish(0);
+	files_forget();
 	state_close();
 	if (!ret)
 		say("aclhost is not registered now.");

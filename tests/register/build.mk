@@ -7,3 +7,9 @@ $(VENDOR_STANDIN): $(wildcard tests/register/vendor/*) build/deps/linux-6.1/stam
 	@mkdir -p $(@D)
 	@cp -su $(abspath $(filter tests/%,$^)) $(@D)
 	$(MAKE) -C build/deps/linux-6.1/headers M=$(abspath $(@D)) modules
+
+TEST_PROGRAMS += build/tests/register/interrupt.so
+
+build/tests/register/interrupt.so: $(call objects,tests/register/interrupt.c)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -o $@ $^
