@@ -95,9 +95,8 @@ static void report(const struct diagnosis *all, size_t count, bool explain, cons
 static int diagnose_one(const char *given, struct error *error)
 {
 	struct diagnosis diagnosis = { 0 };
-	char name[BOARD_NAME_SIZE];
 	struct board board;
-	int ret = inventory_open(&board, board_current_name(given, name), error);
+	int ret = inventory_open(&board, given, error);
 
 	if (ret) {
 		report(NULL, 0, false, error->text);

@@ -139,7 +139,9 @@ static const struct model *model_of(struct udev_device *pci)
 static bool card_matches(const struct card *card, const char *given)
 {
 	const char *after_domain = strchr(card->id.address, ':');
+	char name[BOARD_NAME_SIZE];
 
+	given = board_current_name(given, name);
 	return *given &&
 	       (!strcasecmp(given, card->id.name) || !strcasecmp(given, card->id.address) ||
 		(after_domain && !strcasecmp(given, after_domain + 1)));
