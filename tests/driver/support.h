@@ -15,6 +15,7 @@
 #include <sys/types.h>
 
 #include "driver/uapi/aclhost.h"
+#include "tests/patience.h"
 
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)

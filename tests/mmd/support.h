@@ -10,6 +10,7 @@
 #define TESTS_MMD_SUPPORT_H
 
 #include "examples/client/board.h"
+#include "tests/patience.h"
 
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
