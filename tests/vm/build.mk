@@ -27,3 +27,8 @@ build/guest/%/driver/aclhost.ko: build/deps/linux-%/stamp Kbuild $(shell find dr
 	$(if $(filter 5.10 newest,$*),tests/vm/build-module $*,\
 		$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*)
 	@touch -c $@
+
+model: build/tests/tsc-khz
+build/tests/tsc-khz: $(call objects,tests/vm/tsc-khz.c)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^
