@@ -19,7 +19,7 @@ settings=/etc/modprobe.d/aclhost.conf
 vendor=aclpci_a10_ref_drv
 
 # Each open of a host's file costs a round trip. A touched file moves into the guest's memory.
-export LC_ALL=C
+export LANG=C LC_ALL=C DEBIAN_FRONTEND=noninteractive
 xargs touch -c <"$parts/hot"
 
 # logged NAME COMMAND...: like tap_check, but shows the output and keeps it in $output.
