@@ -168,6 +168,9 @@ static int read_request(const struct call *call, union request *request, void __
 	ret = copy_struct_from_user(request, call->size, argument, size);
 	if (ret)
 		return ret;
+	/* A call that could not be answered must not take effect. */
+	if (call->replies && copy_to_user(argument, request, call->size))
+		return -EFAULT;
 	return request->head.flags & ~call->flags ? -EINVAL : 0;
 }
 

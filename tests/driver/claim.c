@@ -2,6 +2,7 @@
 /* Who may use a board, and when. */
 #include <fcntl.h>
 #include <pthread.h>
+#include <sys/mman.h>
 #include <sys/prctl.h>
 
 #include "kselftest_harness.h"
@@ -96,6 +97,17 @@ TEST(read_permission_is_not_enough)
 
 	EXPECT_EQ(0, info_of(fd).holder.held);
 	EXPECT_EQ(-EBADF, claim(fd, 0, &reply));
+}
+
+TEST(a_claim_that_cannot_be_answered_is_not_taken)
+{
+	struct aclhost_claim *request = (struct aclhost_claim *)map_small_pages(PAGE);
+	int fd = open_board();
+
+	request->size = sizeof(*request);
+	ASSERT_EQ(0, mprotect(request, PAGE, PROT_READ));
+	EXPECT_EQ(-EFAULT, call(fd, ACLHOST_IOCTL_CLAIM, request));
+	EXPECT_EQ(0, info_of(fd).holder.held);
 }
 
 TEST_HARNESS_MAIN
