@@ -28,20 +28,11 @@ finds() {
 	tap_match "$1" "^status 1: .*$2.*DIAGNOSTIC_FAILED${nl}stderr: .*$3" "$output"
 }
 
-# eventually COMMAND...: waits up to 2 minutes for it to succeed.
-eventually() {
-	local deadline=$((SECONDS + 120))
-
-	until "$@" || ((SECONDS > deadline)); do
-		sleep 0.1
-	done
-}
-
 # during_soak KNOB NAME STDERR: a fault that comes once the checks before the soak have passed.
 during_soak() {
 	: >"$scratch/stderr"
 	{
-		eventually grep -q soaking "$scratch/stderr"
+		await grep -q soaking "$scratch/stderr"
 		knob 0 "$1" 1000000
 	} &
 	finds "$2" 'memory +passed.soak +failed' "$3" $kit --soak=120

@@ -2,11 +2,12 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # the scripts use the variables
 # For a guest with two boards of different types, given in the order in which the library lists them.
+. tests/await.sh
 . tests/tap.sh
 
 export MMD_LIBRARY=$PWD/build/lib/libaclhost_mmd.so
 PATH=$PWD/tests/quartus/bin:$PATH
-readonly JOB=build/tests/faults/job PATIENCE=60 LOG=/run/faults.log
+readonly JOB=build/tests/faults/job LOG=/run/faults.log
 readonly STALLED='the DMA engine stalled; reconfigure the whole FPGA over JTAG'
 
 # choose INDEX: the board that the other functions mean.
@@ -40,19 +41,6 @@ tolerate_held_engine() {
 
 statistic() {
 	echo "$(<"/sys/class/aclhost/$name/statistics/$1")"
-}
-
-# await COMMAND...: until it succeeds, within a bound.
-await() {
-	local deadline=$((SECONDS + PATIENCE))
-
-	until "$@"; do
-		((SECONDS < deadline)) || {
-			echo "gave up waiting for: $*"
-			return 1
-		}
-		sleep 0.05
-	done
 }
 
 # start ROLE: runs a job up to its first pause. Its messages go to $LOG.

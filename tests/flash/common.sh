@@ -33,15 +33,6 @@ untouched() {
 	tap_equal "$1" '' "$(grep -sE '^quartus_pgm|--setparam' "$QUARTUS_STANDIN_LOG")"
 }
 
-await() {
-	local end=$((SECONDS + 120))
-
-	until "$@"; do
-		((SECONDS < end)) || return 1
-		sleep 0.3
-	done
-}
-
 # start_paused ARGUMENT...: starts the tool as $tool, and returns in the middle of the write.
 start_paused() {
 	QUARTUS_STANDIN_PAUSE=$scratch/pause build/bin/aclhost flash --yes "$@" >"$scratch/out" 2>&1 &

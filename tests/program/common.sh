@@ -38,12 +38,3 @@ wrap() {
 unwrap() {
 	rm "$scratch/bin/"*
 }
-
-eventually() {
-	local end=$((SECONDS + 100))
-
-	until "$@"; do
-		((SECONDS < end)) || return 1
-		sleep 0.1
-	done
-}

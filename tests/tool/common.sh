@@ -1,5 +1,6 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash
+. tests/await.sh
 . tests/tap.sh
 
 scratch=$(mktemp -d)
