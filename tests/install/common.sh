@@ -18,8 +18,10 @@ boards=/opt/Intel/OpenCL/Boards
 settings=/etc/modprobe.d/aclhost.conf
 vendor=aclpci_a10_ref_drv
 
-# Each open of a host's file costs a round trip. A touched file moves into the guest's memory.
 export LANG=C LC_ALL=C DEBIAN_FRONTEND=noninteractive
+# Emulated compiles are slow enough without debugging information and optimised tools.
+export KCFLAGS=-g0 CFLAGS=-O0
+# Each open of a host's file costs a round trip. A touched file moves into the guest's memory.
 xargs touch -c <"$parts/hot"
 
 # logged NAME COMMAND...: like tap_check, but shows the output and keeps it in $output.
