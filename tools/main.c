@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/install.h"
+#include "tools/install/install.h"
 #include "tools/tool.h"
 
 static const struct command *const commands[] = {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* aclhost inspect */
-#include "tools/inspect.h"
+#include "tools/inspect/inspect.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -3,7 +3,7 @@
 #ifndef TOOLS_INSTALL_H
 #define TOOLS_INSTALL_H
 
-#include "tools/registry_file.h"
+#include "tools/file.h"
 
 /* Of a path that need not exist yet, and that must fit on one line of a list. */
 int absolute_path(const char *given, struct path *path, struct error *error);

@@ -9,7 +9,7 @@
 
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
-#include "tools/diagnose.h"
+#include "tools/diagnose/diagnose.h"
 #include "tools/exercise.h"
 
 /* The kernel interface's segment register holds these address bits, and reads back. */

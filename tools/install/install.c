@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* aclhost install */
-#include "tools/install.h"
+#include "tools/install/install.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "mmd/core/scan.h"
-#include "tools/registry.h"
+#include "tools/install/registry.h"
+#include "tools/install/vendor.h"
 #include "tools/tool.h"
-#include "tools/vendor.h"
 
 static int enable_520n, no_module, require_module;
 static const char *given_bsp, *given_to, *given_package, *library;

@@ -3,7 +3,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "tools/inspect.h"
+#include "tools/inspect/inspect.h"
 
 struct printable inspect_printable(struct span text)
 {

@@ -5,7 +5,7 @@
  */
 #include <sys/param.h>
 
-#include "tools/diagnose.h"
+#include "tools/diagnose/diagnose.h"
 #include "tools/measure.h"
 
 #define SMALLEST_BLOCK (512 * KIB)

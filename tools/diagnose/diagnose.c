@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* aclhost diagnose */
-#include "tools/diagnose.h"
+#include "tools/diagnose/diagnose.h"
 
 #include <errno.h>
 #include <stdio.h>

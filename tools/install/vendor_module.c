@@ -12,9 +12,9 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#include "tools/install/registry.h"
+#include "tools/install/vendor.h"
 #include "tools/inventory.h"
-#include "tools/registry.h"
-#include "tools/vendor.h"
 
 #define DRIVER_PATH "/sys/bus/pci/drivers/" DRIVER_NAME
 #define OPT_IN_PATH "/sys/module/" DRIVER_NAME "/parameters/enable_520n"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* aclhost inspect --json. Every key is always there, and null for what the file does not tell. */
-#include "tools/inspect.h"
 #include "tools/json.h"
+#include "tools/inspect/inspect.h"
 
 static void put_span(struct json *json, const char *key, struct span text)
 {

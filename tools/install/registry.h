@@ -3,7 +3,7 @@
 #ifndef TOOLS_REGISTRY_H
 #define TOOLS_REGISTRY_H
 
-#include "tools/registry_file.h"
+#include "tools/file.h"
 
 #define BOARDS_VARIABLE "ACL_BOARD_VENDOR_PATH"
 #define BOARDS_DEFAULT "/opt/Intel/OpenCL/Boards"

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/auxv.h>
 
-#include "tools/install.h"
+#include "tools/install/install.h"
 #include "tools/tool.h"
 
 static char *words[6] = { "aclhost" };

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/registry.h"
+#include "tools/install/registry.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,8 +7,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/install.h"
-#include "tools/vendor.h"
+#include "tools/install/install.h"
+#include "tools/install/vendor.h"
 
 #define PACKAGES "installed_packages"
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "mmd/core/jtag.h"
-#include "tools/flash.h"
+#include "tools/flash/flash.h"
 #include "tools/progress.h"
 
 #define CLOCK_TIMEOUT_S 60

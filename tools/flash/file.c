@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "mmd/core/design.h"
-#include "tools/flash.h"
+#include "tools/flash/flash.h"
 
 #define MAX_CDF_SIZE (1 << 20)
 #define KIT_NAME "a10gx"

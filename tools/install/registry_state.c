@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/registry.h"
+#include "tools/install/registry.h"
 
 #define HOME "/var/lib/aclhost"
 #define RECORD HOME "/record"

@@ -7,8 +7,8 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "tools/install.h"
-#include "tools/registry.h"
+#include "tools/install/install.h"
+#include "tools/install/registry.h"
 
 int absolute_path(const char *given, struct path *path, struct error *error)
 {

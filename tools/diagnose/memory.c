@@ -9,7 +9,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "tools/diagnose.h"
+#include "tools/diagnose/diagnose.h"
 #include "tools/pattern.h"
 
 #define REGIONS 16

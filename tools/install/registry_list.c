@@ -9,7 +9,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/registry.h"
+#include "tools/install/registry.h"
 
 static bool same(const struct text *left, const struct text *right)
 {

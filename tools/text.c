@@ -1,11 +1,9 @@
 // SPDX-License-Identifier: MIT
-/* Lines and paths. */
-#include <errno.h>
+#include "tools/text.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
-
-#include "tools/registry_file.h"
 
 bool text_next(const struct text *text, struct line *line)
 {
@@ -69,28 +67,4 @@ bool ends_with(const char *text, const char *ending)
 {
 	return strlen(text) >= strlen(ending) &&
 	       !strcmp(text + strlen(text) - strlen(ending), ending);
-}
-
-static int unreadable(const char *path, int code)
-{
-	(void)path;
-	errno = code;
-	return code != ENOENT && code != ENOTDIR;
-}
-
-int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error)
-{
-	char quoted[2 * PATH_MAX + NAME_MAX + 2];
-	size_t used = 0;
-	int ret;
-
-	for (size_t i = 0; folder[i] && i < PATH_MAX; i++) {
-		if (strchr("*?[\\", folder[i]))
-			quoted[used++] = '\\';
-		quoted[used++] = folder[i];
-	}
-	snprintf(quoted + used, sizeof(quoted) - used, "/%s", pattern);
-	*found = (glob_t){ 0 };
-	ret = glob(quoted, GLOB_PERIOD, unreadable, found);
-	return ret && ret != GLOB_NOMATCH ? file_error("list", folder, error) : 0;
 }

@@ -8,7 +8,7 @@
 #include <linux/pci.h>
 #include <stdio.h>
 
-#include "tools/diagnose.h"
+#include "tools/diagnose/diagnose.h"
 #include "tools/json.h"
 
 #define ROW "%-18s %-8s "

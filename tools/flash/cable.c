@@ -7,7 +7,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "tools/flash.h"
+#include "tools/flash/flash.h"
 #include "tools/inventory.h"
 
 #define LIST_TIMEOUT_S 120

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/vendor.h"
+#include "tools/install/vendor.h"
 
 #include <string.h>
 

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/registry_file.h"
+#include "tools/file.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -28,6 +28,30 @@ int file_error(const char *action, const char *path, struct error *error)
 		advice = "make room there and try again";
 	error_format(error, "cannot %s %.600s: %s; %s", action, path, strerror(code), advice);
 	return -code;
+}
+
+static int unreadable(const char *path, int code)
+{
+	(void)path;
+	errno = code;
+	return code != ENOENT && code != ENOTDIR;
+}
+
+int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error)
+{
+	char quoted[2 * PATH_MAX + NAME_MAX + 2];
+	size_t used = 0;
+	int ret;
+
+	for (size_t i = 0; folder[i] && i < PATH_MAX; i++) {
+		if (strchr("*?[\\", folder[i]))
+			quoted[used++] = '\\';
+		quoted[used++] = folder[i];
+	}
+	snprintf(quoted + used, sizeof(quoted) - used, "/%s", pattern);
+	*found = (glob_t){ 0 };
+	ret = glob(quoted, GLOB_PERIOD, unreadable, found);
+	return ret && ret != GLOB_NOMATCH ? file_error("list", folder, error) : 0;
 }
 
 int file_read(const char *path, struct text *text, struct error *error)

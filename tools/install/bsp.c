@@ -9,9 +9,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/install.h"
-#include "tools/registry.h"
-#include "tools/vendor.h"
+#include "tools/install/install.h"
+#include "tools/install/registry.h"
+#include "tools/install/vendor.h"
 
 /* aocl does not probe the boards of an older package. */
 #define OLDEST_VERSION "15.1"

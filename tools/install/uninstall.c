@@ -4,9 +4,9 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "tools/registry.h"
+#include "tools/install/registry.h"
+#include "tools/install/vendor.h"
 #include "tools/tool.h"
-#include "tools/vendor.h"
 
 static int no_module, purge;
 

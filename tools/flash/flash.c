@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* aclhost flash */
-#include "tools/flash.h"
+#include "tools/flash/flash.h"
 
 #include <errno.h>
 #include <stdio.h>

@@ -2,7 +2,7 @@
 /* aclhost inspect, for people. What the file does not tell is left out. */
 #include <stdio.h>
 
-#include "tools/inspect.h"
+#include "tools/inspect/inspect.h"
 #include "tools/size.h"
 
 #define LABEL "%-15s"
