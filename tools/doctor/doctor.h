@@ -1,0 +1,29 @@
+/* SPDX-License-Identifier: MIT */
+/* aclhost doctor: each check looks at one link of the chain, and records what it finds. */
+#ifndef TOOLS_DOCTOR_DOCTOR_H
+#define TOOLS_DOCTOR_DOCTOR_H
+
+#include "tools/inventory.h"
+
+enum severity {
+	FINDING_NOTE,	 /* a fact that a healthy host's answer has too */
+	FINDING_WARNING, /* jobs can run */
+	FINDING_PROBLEM, /* they cannot; the command fails */
+};
+
+struct doctor {
+	const char *file, *kernel, *exe; /* as given, or NULL */
+	struct inventory inventory;
+	struct finding *findings;
+	size_t count;
+};
+
+/* id is a fixed word for scripts. next_step is NULL only for a note. Both texts get escaped. */
+void finding_add(struct doctor *doctor, enum severity severity, const char *id,
+		 const char *next_step, const char *cause_format, ...)
+	__attribute__((format(printf, 5, 6)));
+
+/* The environment, every .fcd, the ICD entries, the runtime, and the MMD that exe loads. */
+void check_software(struct doctor *doctor);
+
+#endif
