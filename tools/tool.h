@@ -30,6 +30,7 @@ struct command {
 
 extern const struct command bench_command;
 extern const struct command diagnose_command;
+extern const struct command doctor_command;
 extern const struct command flash_command;
 extern const struct command inspect_command;
 extern const struct command install_command;

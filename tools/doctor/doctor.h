@@ -23,6 +23,13 @@ void finding_add(struct doctor *doctor, enum severity severity, const char *id,
 		 const char *next_step, const char *cause_format, ...)
 	__attribute__((format(printf, 5, 6)));
 
+/* From a message of the form "cause; next step". subject comes before it, unless it is NULL. */
+void finding_add_error(struct doctor *doctor, enum severity severity, const char *id,
+		       const char *subject, const struct error *error);
+size_t findings_count(const struct doctor *doctor, enum severity severity);
+void findings_print_text(const struct doctor *doctor);
+void findings_print_json(const struct doctor *doctor);
+
 /* The environment, every .fcd, the ICD entries, the runtime, and the MMD that exe loads. */
 void check_software(struct doctor *doctor);
 
