@@ -87,6 +87,33 @@ int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, si
 int aocl_mmd_program(int handle, void *image, size_t size, aocl_mmd_program_mode_t mode);
 int aocl_mmd_reprogram(int handle, void *image, size_t size);
 
+/*
+ * BittWare's additions, which programs call themselves, with a board's name. Its
+ * questions 1 to 8 are those of aocl_mmd_info_t; from 9 on the numbers differ.
+ */
+enum {
+	AOCL_MMD_CARD_POWER = 9, /* float, watts */
+	AOCL_MMD_CARD_DIAGNOSTIC = 10,
+	AOCL_MMD_CARD_DEVICE_POWER = 11, /* float, watts */
+	AOCL_MMD_CARD_MAC0_ADDRESS = 12, /* the first of four */
+	AOCL_MMD_CARD_SCH0_STATUS = 16,	 /* the first of four */
+	AOCL_MMD_CARD_PR_ID = 20,
+	AOCL_MMD_CARD_CONCURRENT_READS = 21,	       /* int */
+	AOCL_MMD_CARD_CONCURRENT_WRITES = 22,	       /* int */
+	AOCL_MMD_CARD_CONCURRENT_READS_OR_WRITES = 23, /* int */
+	AOCL_MMD_CARD_QSFP0_INFO = 24,		       /* the first of four */
+};
+
+/* Answers 1 to 8 and 21 to 23, with no open. A failure leaves NaN for a float, else zeros. */
+int aocl_mmd_card_info(const char *name, int id, size_t size, void *value, size_t *size_ret);
+
+/* The 520N's serial channels. These exist so that programs load, and give -EOPNOTSUPP. */
+int aocl_mmd_sch_status(const char *name, size_t channel, unsigned int *value);
+int aocl_mmd_sch_ctrl(const char *name, size_t channel, unsigned int value);
+int aocl_mmd_sch_perfctrl(const char *name, size_t channel, unsigned int value);
+int aocl_mmd_sch_rxperf(const char *name, size_t channel, unsigned int *value);
+int aocl_mmd_sch_txperf(const char *name, size_t channel, unsigned int *value);
+
 #ifdef __cplusplus
 }
 #endif

@@ -1,5 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The aocl_mmd_* calls that answer questions. */
+#include "mmd/info.h"
+
 #include <errno.h>
 #include <linux/pci.h>
 #include <stdio.h>
@@ -10,19 +12,6 @@
 
 #define VENDOR_NAME "Intel(R) Corporation"
 #define VENDOR_ID 0x1172
-
-/* The caller's buffer. */
-struct reply {
-	void *value;
-	size_t size;
-	size_t *size_ret;
-	struct error *error;
-};
-
-static struct reply reply_to(void *value, size_t size, size_t *size_ret, struct error *error)
-{
-	return (struct reply){ value, size, size_ret, error };
-}
 
 static int reply_bytes(const struct reply *reply, const void *answer, size_t size)
 {
@@ -130,7 +119,7 @@ static int reply_board_name(const struct reply *reply, const struct aclhost_info
 	return reply_text(reply, text);
 }
 
-static int reply_board(const struct reply *reply, const struct board *board, aocl_mmd_info_t id)
+int reply_board(const struct reply *reply, const struct board *board, aocl_mmd_info_t id)
 {
 	const struct aclhost_info *info = &board->info;
 

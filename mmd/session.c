@@ -13,6 +13,7 @@
 #include <unistd.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/visible.h"
 #include "mmd/numa.h"
 
 /* For a holder that has already outlasted a whole wait. */
@@ -51,20 +52,44 @@ static void forget_sessions(void)
 	}
 }
 
-static void fill_slots(void)
+static int keep_usable(struct board_id *ids, int count)
 {
-	struct board_id *ids;
-	struct error error;
-	int count = error_report(scan_boards(&ids, &error), &error);
+	int kept = 0;
 
-	for (int i = 0; i < count && slot_count < MAX_BOARDS; i++) {
+	for (int i = 0; i < count; i++) {
 		struct board board;
+		struct error error;
 
 		if (board_open(&board, &ids[i], &error))
 			continue;
 		board_close(&board);
-		slots[slot_count].id = slots[slot_count].node = ids[i];
-		pthread_mutex_init(&slots[slot_count++].lock, NULL);
+		ids[kept++] = ids[i];
+	}
+	return kept;
+}
+
+static int list_boards(struct board_id **ids, struct error *error)
+{
+	int count = scan_boards(ids, error), limit;
+
+	if (count >= 0)
+		count = visible_select(*ids, keep_usable(*ids, count), getenv(VISIBLE_VARIABLE),
+				       error);
+	if (count < 0)
+		return count;
+	limit = error_report(visible_limit(count, getenv(OVERRIDE_VARIABLE), error), error);
+	return limit < 0 ? count : limit;
+}
+
+static void fill_slots(void)
+{
+	struct board_id *ids;
+	struct error error;
+	int count = error_report(list_boards(&ids, &error), &error);
+
+	for (; slot_count < count && slot_count < MAX_BOARDS; slot_count++) {
+		slots[slot_count].id = slots[slot_count].node = ids[slot_count];
+		pthread_mutex_init(&slots[slot_count].lock, NULL);
 	}
 	free(ids);
 	pthread_atfork(NULL, NULL, forget_sessions);
@@ -81,14 +106,28 @@ const char *session_board_name(int index)
 	return slots[index].id.name;
 }
 
-static struct slot *slot_by_name(const char *name)
+static struct slot *slot_by_name(const char *name, struct error *error)
 {
 	char buffer[BOARD_NAME_SIZE];
 
 	for (int i = 0; name && i < session_board_count(); i++)
 		if (!strcmp(board_current_name(name, buffer), slots[i].id.name))
 			return &slots[i];
+	error_format(error, "this process has no board named '%.64s'; see 'aclhost list'%s",
+		     name ? name : "", getenv(VISIBLE_VARIABLE) ? " and " VISIBLE_VARIABLE : "");
 	return NULL;
+}
+
+int session_board_node(const char *name, struct board_id *node, struct error *error)
+{
+	struct slot *slot = slot_by_name(name, error);
+
+	if (!slot)
+		return -ENOENT;
+	pthread_mutex_lock(&slot->lock);
+	*node = slot->node;
+	pthread_mutex_unlock(&slot->lock);
+	return 0;
 }
 
 /* Returns what it was before. */
@@ -121,7 +160,9 @@ static int claim(struct slot *slot, struct board *board, struct error *error)
 static void end_session(struct slot *slot, struct session *session)
 {
 	if (session) {
+		pthread_mutex_lock(&slot->lock);
 		slot->node = session->board.id;
+		pthread_mutex_unlock(&slot->lock);
 		board_close(&session->board);
 	}
 	free(session);
@@ -184,14 +225,12 @@ static void publish(struct slot *slot, struct session *session, int handle)
 
 int session_open(const char *name, struct error *error)
 {
-	struct slot *slot = slot_by_name(name);
+	struct slot *slot = slot_by_name(name, error);
 	struct session *session;
 	int ret, handle;
 
 	if (!slot)
-		return error_set(error, ENOENT,
-				 "this process has no board named '%.64s'; see 'aclhost list'",
-				 name ? name : "");
+		return -ENOENT;
 	ret = begin_session(slot, &session, error);
 	if (ret)
 		return ret;

@@ -7,8 +7,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 #include <unistd.h>
+
+#include "mmd/core/visible.h"
 
 #define MODULE_PATH "/sys/module/" DRIVER_NAME
 
@@ -135,18 +136,6 @@ static const struct model *model_of(struct udev_device *pci)
 	return NULL;
 }
 
-/* The name or the address in either case; the address may lack its domain. */
-static bool card_matches(const struct card *card, const char *given)
-{
-	const char *after_domain = strchr(card->id.address, ':');
-	char name[BOARD_NAME_SIZE];
-
-	given = board_current_name(given, name);
-	return *given &&
-	       (!strcasecmp(given, card->id.name) || !strcasecmp(given, card->id.address) ||
-		(after_domain && !strcasecmp(given, after_domain + 1)));
-}
-
 /* Returns the number of matches, and one of them. */
 static size_t find_card(const struct inventory *inventory, const char *given, struct card **found)
 {
@@ -155,7 +144,7 @@ static size_t find_card(const struct inventory *inventory, const char *given, st
 	if (!inventory->cards)
 		return 0;
 	for (size_t i = 0; i < inventory->count; i++) {
-		if (card_matches(&inventory->cards[i], given)) {
+		if (board_id_matches(&inventory->cards[i].id, given)) {
 			*found = &inventory->cards[i];
 			matches++;
 		}

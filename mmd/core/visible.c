@@ -1,0 +1,138 @@
+// SPDX-License-Identifier: MIT
+#include "mmd/core/visible.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BLANKS " \t\r\n"
+#define ITEM_SIZE 64 /* far above any name or address, so a cut item matches none */
+
+bool board_id_matches(const struct board_id *id, const char *given)
+{
+	const char *after_domain = strchr(id->address, ':');
+	char name[BOARD_NAME_SIZE];
+
+	given = board_current_name(given, name);
+	return *given && (!strcasecmp(given, id->name) || !strcasecmp(given, id->address) ||
+			  (after_domain && !strcasecmp(given, after_domain + 1)));
+}
+
+static void copy_trimmed(char item[ITEM_SIZE], const char *start, const char *end)
+{
+	start += strspn(start, BLANKS);
+	while (end > start && strchr(BLANKS, end[-1]))
+		end--;
+	snprintf(item, ITEM_SIZE, "%.*s", (int)(end - start), start);
+}
+
+/* Negative unless the item is all digits. */
+static int number_of(const char *item)
+{
+	int number = 0;
+
+	for (; *item; item++) {
+		if (*item < '0' || *item > '9')
+			return -1;
+		number = number < INT_MAX / 10 ? number * 10 + (*item - '0') : INT_MAX;
+	}
+	return number;
+}
+
+static int find_item(const struct board_id *ids, int count, const char *item, struct error *error)
+{
+	int number = number_of(item), matches = 0, found = 0;
+
+	for (int i = 0; i < count; i++) {
+		if (i == number || board_id_matches(&ids[i], item)) {
+			found = i;
+			matches++;
+		}
+	}
+	if (matches > 1)
+		return error_set(
+			error, EINVAL,
+			"%s: %d boards are at %s, so no board is listed; give the PCI domain too",
+			VISIBLE_VARIABLE, matches, item);
+	if (!matches)
+		return error_set(
+			error, ENOENT,
+			"%s: '%s' is not among the boards that this process may open (it may open %d), so no board is listed; "
+			"give names or PCI addresses from 'aclhost list', or indexes from 0, with commas between",
+			VISIBLE_VARIABLE, item, count);
+	return found;
+}
+
+static bool is_among(const struct board_id *id, const struct board_id *ids, int count)
+{
+	for (int i = 0; i < count; i++)
+		if (!board_id_compare(id, &ids[i]))
+			return true;
+	return false;
+}
+
+static int choose(struct board_id *chosen, const struct board_id *ids, int count, const char *list,
+		  struct error *error)
+{
+	int taken = 0;
+
+	while (*list) {
+		const char *end = strchrnul(list, ',');
+		char item[ITEM_SIZE];
+		int index;
+
+		copy_trimmed(item, list, end);
+		list = *end ? end + 1 : end;
+		if (!*item && !list[strspn(list, BLANKS ",")])
+			break;
+		/* As in "$unset,1", which would put board 1 in the place of another. */
+		if (!*item)
+			return error_set(
+				error, EINVAL,
+				"%s has an empty item, so no board is listed; fill it in, or remove its comma",
+				VISIBLE_VARIABLE);
+		index = find_item(ids, count, item, error);
+		if (index < 0)
+			return index;
+		if (!is_among(&ids[index], chosen, taken))
+			chosen[taken++] = ids[index];
+	}
+	return taken;
+}
+
+int visible_select(struct board_id *ids, int count, const char *list, struct error *error)
+{
+	struct board_id *chosen;
+	int taken;
+
+	if (!list)
+		return count;
+	chosen = calloc((size_t)count + 1, sizeof(*chosen));
+	if (!chosen)
+		return error_set(error, ENOMEM, "no memory to choose boards; free some");
+	taken = choose(chosen, ids, count, list, error);
+	for (int i = 0; i < taken; i++)
+		ids[i] = chosen[i];
+	free(chosen);
+	return taken;
+}
+
+int visible_limit(int count, const char *value, struct error *error)
+{
+	char item[ITEM_SIZE] = "";
+	int limit;
+
+	if (value)
+		copy_trimmed(item, value, strchr(value, '\0'));
+	if (!*item)
+		return count;
+	limit = number_of(item);
+	if (limit < 0)
+		return error_set(error, EINVAL,
+				 "%s='%s' is not a number of boards, so it is ignored; unset it",
+				 OVERRIDE_VARIABLE, item);
+	return limit < count ? limit : count;
+}

@@ -1,0 +1,24 @@
+/* SPDX-License-Identifier: MIT */
+/* Choosing boards by what a user wrote. */
+#ifndef MMD_CORE_VISIBLE_H
+#define MMD_CORE_VISIBLE_H
+
+#include "mmd/core/scan.h"
+
+#define VISIBLE_VARIABLE "ACLHOST_VISIBLE_BOARDS"
+#define OVERRIDE_VARIABLE "CL_OVERRIDE_NUM_DEVICES_INTELFPGA"
+
+/* The name or the address in either case; the address may lack its domain. */
+bool board_id_matches(const struct board_id *id, const char *given);
+
+/*
+ * Moves the boards that a value of VISIBLE_VARIABLE names to the front of ids,
+ * in its order, and returns their number. NULL keeps all. One bad item fails
+ * the whole list: to skip it would move the later boards up by a place.
+ */
+int visible_select(struct board_id *ids, int count, const char *list, struct error *error);
+
+/* How many of count boards a value of OVERRIDE_VARIABLE leaves. NULL or blank leaves all. */
+int visible_limit(int count, const char *value, struct error *error);
+
+#endif
