@@ -36,6 +36,12 @@ static inline bool card_has_info(const struct card *card)
 	return card->state <= CARD_FAULT;
 }
 
+/* Its name, or its address if it has none. */
+static inline const char *card_label(const struct card *card)
+{
+	return *card->id.name ? card->id.name : card->id.address;
+}
+
 static inline const char *dma_mode_name(const struct aclhost_info *info)
 {
 	return info->caps & ACLHOST_CAP_FAST_DMA ? "fast" : "safe";

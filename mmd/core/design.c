@@ -22,9 +22,11 @@
 #define KERNEL_WINDOW 0x1000
 #define KERNEL_WINDOW_SIZE 0x1000U
 #define KERNEL_FIXED_ROM 0x2000
+#define KERNEL_FIXED_ROM_SIZE 0x1000U
 #define KERNEL_ADDRESS_END 0x40000000U
 #define ROM_LENGTH_DIGITS 8
 #define ROM_HEAD_SIZE 256U
+#define STATUS_VERSION_SHIFT 16
 
 #define PLL_LOCK 0x0120
 
@@ -96,14 +98,14 @@ static int check_pll(const struct board *board, struct error *error)
 			      error);
 }
 
-int design_check(const struct board *board, struct error *error)
+static int check_design(const struct board *board, bool reset, struct error *error)
 {
 	/* The clock comes first: the kernels' side cannot answer without it. */
 	int ret = board->info.caps & ACLHOST_CAP_PLL ? check_pll(board, error) : 0;
 
 	if (!ret)
 		ret = check_version(board, BOARD_KERNEL, "kernel interface", error);
-	if (!ret)
+	if (!ret && reset)
 		ret = write_kernel_word(board, KERNEL_RESET, 0, error);
 	if (ret)
 		return ret;
@@ -111,18 +113,34 @@ int design_check(const struct board *board, struct error *error)
 			      error);
 }
 
-/* The range must lie within one segment. */
-static bool read_window(const struct board *board, uint32_t address, char *data, size_t length)
+int design_check(const struct board *board, struct error *error)
 {
-	uint32_t within = address % KERNEL_WINDOW_SIZE;
+	return check_design(board, true, error);
+}
+
+int design_probe(const struct board *board, struct error *error)
+{
+	return check_design(board, false, error);
+}
+
+static bool read_window(const struct board *board, uint32_t address, void *data, size_t length)
+{
 	struct error ignored;
 
-	return !write_kernel_word(board, KERNEL_SEGMENT, address - within, &ignored) &&
-	       !board_read(board, BOARD_KERNEL, KERNEL_WINDOW + within, data, length, &ignored);
+	for (size_t done = 0, part; done < length; done += part) {
+		uint32_t at = address + (uint32_t)done, within = at % KERNEL_WINDOW_SIZE;
+
+		part = MIN(length - done, KERNEL_WINDOW_SIZE - within);
+		if (write_kernel_word(board, KERNEL_SEGMENT, at - within, &ignored) ||
+		    board_read(board, BOARD_KERNEL, KERNEL_WINDOW + within, (char *)data + done,
+			       part, &ignored))
+			return false;
+	}
+	return true;
 }
 
 /* This ROM's size is a power of two, and its last bytes give the text's length in hex. */
-static bool read_windowed_rom(const struct board *board, char *head)
+static bool read_windowed_rom(const struct board *board, char *text, size_t most)
 {
 	char digits[ROM_LENGTH_DIGITS + 1] = "";
 	unsigned long length;
@@ -135,10 +153,10 @@ static bool read_windowed_rom(const struct board *board, char *head)
 		return false;
 	while (size <= length + ROM_LENGTH_DIGITS)
 		size *= 2;
-	return read_window(board, KERNEL_ADDRESS_END - size, head, MIN(length, ROM_HEAD_SIZE));
+	return read_window(board, KERNEL_ADDRESS_END - size, text, MIN(length, most));
 }
 
-static bool read_rom_head(const struct board *board, char *head)
+bool design_read_rom(const struct board *board, char *text, size_t most)
 {
 	uint32_t version, running;
 	struct error ignored;
@@ -146,11 +164,21 @@ static bool read_rom_head(const struct board *board, char *head)
 	if (read_word(board, BOARD_KERNEL, INTERFACE_VERSION, &version, &ignored))
 		return false;
 	if (version == VERSION_1)
-		return !board_read(board, BOARD_KERNEL, KERNEL_FIXED_ROM, head, ROM_HEAD_SIZE,
-				   &ignored);
+		return !board_read(board, BOARD_KERNEL, KERNEL_FIXED_ROM, text,
+				   MIN(most, KERNEL_FIXED_ROM_SIZE), &ignored);
 	return version == VERSION_2 &&
 	       !read_word(board, BOARD_KERNEL, KERNEL_RESET, &running, &ignored) && running &&
-	       read_windowed_rom(board, head);
+	       read_windowed_rom(board, text, most);
+}
+
+bool design_csr_version(const struct board *board, uint32_t kernel_address, uint32_t *version)
+{
+	uint32_t status;
+
+	if (!read_window(board, kernel_address, &status, sizeof(status)))
+		return false;
+	*version = le32toh(status) >> STATUS_VERSION_SHIFT;
+	return true;
 }
 
 static bool copy_word(struct span word, char copy[DESIGN_NAME_SIZE])
@@ -166,7 +194,7 @@ bool design_board_name(const struct board *board, char name[DESIGN_NAME_SIZE])
 	char text[ROM_HEAD_SIZE + 1] = "";
 	struct autodiscovery head;
 
-	if (!read_rom_head(board, text))
+	if (!design_read_rom(board, text, ROM_HEAD_SIZE))
 		return false;
 	/* In other versions the name is a guess, on which no image should be refused. */
 	head = autodiscovery_head(span_of(text));
@@ -179,6 +207,6 @@ bool design_hash(const struct board *board, char hash[DESIGN_NAME_SIZE])
 {
 	char head[ROM_HEAD_SIZE + 1] = "";
 
-	return read_rom_head(board, head) &&
+	return design_read_rom(board, head, ROM_HEAD_SIZE) &&
 	       copy_word(autodiscovery_head(span_of(head)).hash, hash);
 }

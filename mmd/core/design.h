@@ -10,6 +10,15 @@
 /* Resets the kernels. Fails wherever Intel's runtime would abort on the hardware's answers. */
 int design_check(const struct board *board, struct error *error);
 
+/* The same without the reset. */
+int design_probe(const struct board *board, struct error *error);
+
+/* Up to most bytes of the autodiscovery text, without a NUL. False if it is unreadable. */
+bool design_read_rom(const struct board *board, char *text, size_t most);
+
+/* The layout of a kernel's registers, from its status word. */
+bool design_csr_version(const struct board *board, uint32_t kernel_address, uint32_t *version);
+
 /* The board name in the autodiscovery ROM. False if the ROM or its version is unreadable. */
 bool design_board_name(const struct board *board, char name[DESIGN_NAME_SIZE]);
 

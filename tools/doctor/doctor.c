@@ -15,8 +15,13 @@ static void examine(struct doctor *doctor)
 {
 	struct error error;
 
-	if (inventory_take(&doctor->inventory, &error))
+	if (inventory_take(&doctor->inventory, &error)) {
 		finding_add_error(doctor, FINDING_PROBLEM, "no-sysfs", NULL, &error);
+	} else {
+		check_bus(doctor);
+		check_driver(doctor);
+	}
+	check_boards(doctor);
 
 	finding_add(
 		doctor, FINDING_NOTE, "aocx-only", NULL,

@@ -30,6 +30,15 @@ size_t findings_count(const struct doctor *doctor, enum severity severity);
 void findings_print_text(const struct doctor *doctor);
 void findings_print_json(const struct doctor *doctor);
 
+/* A card that cannot be used stops no job as long as another can. */
+enum severity severity_of_unusable(const struct doctor *doctor);
+
+/* Cards with and without an OpenCL image, and their links. */
+void check_bus(struct doctor *doctor);
+/* The module, and each card's binding and node. */
+void check_driver(struct doctor *doctor);
+/* Each board's holder, health and design, and the file by itself and against them. */
+void check_boards(struct doctor *doctor);
 /* The environment, every .fcd, the ICD entries, the runtime, and the MMD that exe loads. */
 void check_software(struct doctor *doctor);
 

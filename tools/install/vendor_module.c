@@ -93,15 +93,53 @@ static int explain_missing(struct error *error)
 		kernel);
 }
 
+static struct module_file described;
+
+static int describe(struct kmod_module *module)
+{
+	struct kmod_list *info = NULL, *entry;
+	int ret = exists(module) ?: kmod_module_get_info(module, &info);
+
+	described = (struct module_file){ 0 };
+	kmod_list_foreach(entry, info)
+	{
+		const char *key = kmod_module_info_get_key(entry);
+		const char *value = kmod_module_info_get_value(entry) ?: "";
+
+		if (!strcmp(key, "version"))
+			snprintf(described.version, sizeof(described.version), "%s", value);
+		else if (!strcmp(key, "srcversion"))
+			snprintf(described.srcversion, sizeof(described.srcversion), "%s", value);
+		else if (!strcmp(key, "signer"))
+			snprintf(described.signer, sizeof(described.signer), "%s", value);
+	}
+	kmod_module_info_free_list(info);
+	return ret < 0 ? ret : 0;
+}
+
+int module_describe(struct module_file *file, struct error *error)
+{
+	if (with_module(DRIVER_NAME, describe))
+		return explain_missing(error);
+	*file = described;
+	return 0;
+}
+
+bool kernel_wants_signature(void)
+{
+	struct text lockdown, enforce;
+	struct error ignored;
+
+	file_read("/sys/kernel/security/lockdown", &lockdown, &ignored);
+	file_read("/sys/module/module/parameters/sig_enforce", &enforce, &ignored);
+	return (lockdown.size && !strstr(lockdown.data, "[none]")) || text_has(&enforce, "Y");
+}
+
 /* A kernel in lockdown answers EPERM to an unsigned module. */
 static bool key_refused(int code)
 {
-	struct error ignored;
-	struct text lockdown;
-
-	file_read("/sys/kernel/security/lockdown", &lockdown, &ignored);
 	return code == ENOKEY || code == EKEYREJECTED ||
-	       (code == EPERM && lockdown.size && !strstr(lockdown.data, "[none]"));
+	       (code == EPERM && kernel_wants_signature());
 }
 
 int module_load(struct error *error)
@@ -119,7 +157,8 @@ int module_load(struct error *error)
 	if (key_refused(code))
 		return error_set(
 			error, ENOKEY,
-			"the kernel does not trust the module's signature, as under Secure Boot; enrol DKMS's key with 'mokutil --import /var/lib/dkms/mok.pub' (on Ubuntu /var/lib/shim-signed/mok/MOK.der), confirm it at the next boot, and run 'aclhost install' again");
+			"the kernel does not trust the module's signature, as under Secure Boot; " ENROL_KEY
+			", and run 'aclhost install' again");
 	return error_set(error, EIO, "the kernel refused the aclhost module: %s; see 'dmesg'",
 			 strerror(code));
 }

@@ -1,0 +1,140 @@
+// SPDX-License-Identifier: MIT
+/* Each board's holder, health and loaded design. The kernels are never reset. */
+#include <err.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "mmd/core/design.h"
+#include "tools/doctor/designs.h"
+
+#define OLDEST_CSR 3
+#define NEWEST_CSR 5
+
+#define RELOAD "load an image from SDK 19.3 or later with 'aclhost program'"
+
+static void *allocate(size_t count, size_t size)
+{
+	void *memory = calloc(count + 1, size);
+
+	if (!memory)
+		errx(EXIT_FAILURE, "no memory to examine the boards; free some");
+	return memory;
+}
+
+static bool read_design(struct doctor *doctor, const struct board *board, struct seen_board *seen)
+{
+	struct error error;
+	int ret;
+
+	seen->rom = allocate(AUTODISCOVERY_MAX_SIZE, 1);
+	if (!design_read_rom(board, seen->rom, AUTODISCOVERY_MAX_SIZE))
+		*seen->rom = '\0';
+	ret = autodiscovery_parse(&seen->design, span_of(seen->rom), &error);
+	if (ret == -EPROTONOSUPPORT)
+		finding_add(
+			doctor, FINDING_PROBLEM, "rom-version",
+			RELOAD ", or use the runtime of the SDK that compiled this one",
+			"%s: the loaded design's ROM has version %u; Intel's runtime since 19.3 needs %u, and aborts on it",
+			seen->name, seen->design.version, AUTODISCOVERY_VERSION);
+	else if (ret)
+		finding_add(
+			doctor, FINDING_PROBLEM, "rom-damaged", RELOAD,
+			"%s: the loaded design's ROM is empty or malformed, and Intel's runtime aborts on it",
+			seen->name);
+	return !ret;
+}
+
+static void check_csr(struct doctor *doctor, const struct board *board,
+		      const struct autodiscovery *design)
+{
+	uint32_t version;
+
+	if (design->kernel_count && design_csr_version(board, design->kernels->address, &version) &&
+	    (version < OLDEST_CSR || version > NEWEST_CSR))
+		finding_add(
+			doctor, FINDING_PROBLEM, "csr-version",
+			"compile the image with the SDK that the runtime belongs to, and load it with 'aclhost program'",
+			"%s: the loaded kernels' registers have version %u, not %d to %d, and Intel's runtime aborts when it launches one",
+			board->id.name, version, OLDEST_CSR, NEWEST_CSR);
+}
+
+static void check_design(struct doctor *doctor, const struct board *board, struct seen_board *seen)
+{
+	const struct autodiscovery *design = &seen->design;
+	struct error error;
+
+	if (design_probe(board, &error)) {
+		finding_add_error(doctor, FINDING_PROBLEM, "kernel-interface", NULL, &error);
+		return;
+	}
+	if (!read_design(doctor, board, seen))
+		return;
+	finding_add(doctor, FINDING_NOTE, "board", NULL,
+		    "%s at %s: variant %.*s, design %.*s with %s.", seen->name, board->id.address,
+		    span_width(design->board), design->board.data, span_width(design->hash),
+		    design->hash.data, kernel_names(design).text);
+	check_csr(doctor, board, design);
+}
+
+static void check_board(struct doctor *doctor, struct board *board, struct seen_board *seen)
+{
+	struct error error;
+	/* Without waiting, so as never to take the board from between two of a job's claims. */
+	int ret = board_claim(board, 0, &error);
+
+	if (ret == -EBUSY)
+		finding_add_error(doctor, FINDING_WARNING, "board-held", NULL, &error);
+	if (board->info.fault) {
+		error_format(&error, "%s", board_fault_text(board->info.fault));
+		finding_add_error(doctor, FINDING_PROBLEM, "board-fault", seen->name, &error);
+	} else if (!ret) {
+		check_design(doctor, board, seen);
+	} else if (ret != -EBUSY) {
+		finding_add_error(doctor, FINDING_PROBLEM, "board-fault", NULL, &error);
+	}
+}
+
+/* Returns whether the board is still there. */
+static bool visit(struct doctor *doctor, const struct card *card, const struct given_file *file,
+		  struct seen_board *seen)
+{
+	const struct program_options options = {
+		.label = doctor->file,
+		.any_board_name = getenv("ACL_PCIE_PROGRAM_SKIP_BOARDNAME_CHECK"),
+	};
+	struct board board;
+	struct error error;
+
+	if (board_open(&board, &card->id, &error)) {
+		finding_add_error(doctor, FINDING_PROBLEM, "no-node", card->id.name, &error);
+		return false;
+	}
+	seen->name = card->id.name;
+	check_board(doctor, &board, seen);
+	if (file->design.complete)
+		program_fit(&board, &file->image, &options, &seen->choice, &seen->misfit);
+	board_close(&board);
+	return true;
+}
+
+void check_boards(struct doctor *doctor)
+{
+	const struct inventory *inventory = &doctor->inventory;
+	struct seen_board *boards = allocate(inventory->count, sizeof(*boards));
+	struct given_file file = { 0 };
+	size_t count = 0;
+
+	if (doctor->file)
+		given_file_open(doctor, &file);
+	for (size_t i = 0; i < inventory->count; i++)
+		if (card_has_info(&inventory->cards[i]))
+			count += visit(doctor, &inventory->cards[i], &file, &boards[count]);
+	compare_designs(doctor, &file, boards, count);
+
+	for (size_t i = 0; i < count; i++) {
+		autodiscovery_free(&boards[i].design);
+		free(boards[i].rom);
+	}
+	free(boards);
+	given_file_close(&file);
+}
