@@ -5,6 +5,7 @@
 #include <linux/module.h>
 
 #include "board.h"
+#include "trace.h"
 
 #define CALIBRATION_TRIES	8
 #define CALIBRATION_MS		400
@@ -78,8 +79,11 @@ void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault)
 
 	spin_lock_irqsave(&board->state_lock, flags);
 	is_new = supersedes(fault, board->fault);
-	if (is_new)
+	if (is_new) {
 		WRITE_ONCE(board->fault, fault);
+		WRITE_ONCE(board->faults, board->faults + !!faults[fault].advice);
+		trace_aclhost_fault(board, faults[fault].name);
+	}
 	spin_unlock_irqrestore(&board->state_lock, flags);
 
 	if (is_new && faults[fault].advice)

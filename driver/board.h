@@ -66,6 +66,7 @@ struct aclhost_board {
 	struct pci_dev *pdev;
 	const struct aclhost_type *type;
 	struct pci_saved_state *config;	/* as at probe, with bus mastering off */
+	struct device *hwmon;
 	bool masks_link_errors;
 	void __iomem *regs;
 	void __iomem *dma_regs;
@@ -76,9 +77,12 @@ struct aclhost_board {
 	unsigned long offline;		/* a bit per fault that forbids touching the hardware */
 	bool fast_dma;
 	u32 bitstream_sent;
+	unsigned long claims;
+	unsigned long reconfigurations;
 
 	spinlock_t state_lock;		/* the fields down to identity */
 	enum aclhost_fault fault;
+	unsigned long faults;
 	struct file *holder;
 	struct pid *holder_pid;
 	kuid_t holder_uid;
@@ -147,6 +151,10 @@ int aclhost_enter(struct aclhost_board *board, struct file *file);
 void aclhost_leave(struct aclhost_board *board);
 int aclhost_enter_alone(struct aclhost_board *board, struct file *file);
 void aclhost_leave_alone(struct aclhost_board *board);
+
+/* hwmon.c */
+void aclhost_hwmon_add(struct aclhost_board *board);
+void aclhost_hwmon_remove(struct aclhost_board *board);
 
 /* irq.c */
 int aclhost_irq_init(struct aclhost_board *board);

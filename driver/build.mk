@@ -7,5 +7,5 @@ MODULE_DIR ?= build/module/$(shell uname -r)
 module:
 	@mkdir -p $(MODULE_DIR)
 	@find $(MODULE_DIR) -xtype l -delete
-	@cp -rsu --remove-destination $(CURDIR)/Kbuild $(CURDIR)/driver $(MODULE_DIR)
+	@cp -rsu --remove-destination $(addprefix $(CURDIR)/,Kbuild dkms.conf driver) $(MODULE_DIR)
 	$(MAKE) -C $(KDIR) M=$(abspath $(MODULE_DIR)) $(if $(CI),KCFLAGS=-Werror) modules

@@ -4,6 +4,7 @@
 #include <linux/pid.h>
 
 #include "board.h"
+#include "trace.h"
 
 static bool is_free(struct aclhost_board *board)
 {
@@ -80,6 +81,8 @@ int aclhost_claim(struct aclhost_board *board, struct file *file, u32 timeout_ms
 	if (fault == ACLHOST_FAULT_NONE || fault == ACLHOST_FAULT_IMAGE)
 		pci_set_master(board->pdev);
 	WRITE_ONCE(board->owner, file);
+	WRITE_ONCE(board->claims, board->claims + 1);
+	trace_aclhost_claim(board);
 	up_write(&board->access);
 	return 0;
 }
@@ -98,6 +101,7 @@ int aclhost_release(struct aclhost_board *board, struct file *file)
 
 	aclhost_quiesce(board);
 	WRITE_ONCE(board->owner, NULL);
+	trace_aclhost_release(board);
 	aclhost_chunks_wipe(&board->lanes[false]);
 	aclhost_chunks_wipe(&board->lanes[true]);
 	/* Calibration takes seconds to fail, and the next claim tries it anyway. */

@@ -10,6 +10,7 @@
 #include <linux/interrupt.h>
 
 #include "board.h"
+#include "trace.h"
 
 #define WATCHDOG_MS	1500
 #define POLL_MS		10
@@ -30,6 +31,7 @@ static bool deliver_kernel_interrupt(struct aclhost_board *board)
 		aclhost_write(board, ACL_IRQ_ENABLE, 0);
 		WRITE_ONCE(board->kernel_armed, false);
 		WRITE_ONCE(board->kernel_interrupts, board->kernel_interrupts + 1);
+		trace_aclhost_kernel_interrupt(board);
 	}
 	spin_unlock_irqrestore(&board->irq_lock, flags);
 
@@ -42,6 +44,7 @@ static irqreturn_t handle_interrupt(int irq, void *data)
 {
 	struct aclhost_board *board = data;
 
+	trace_aclhost_msi(board);
 	WRITE_ONCE(board->interrupts, board->interrupts + 1);
 	WRITE_ONCE(board->polling, false);
 

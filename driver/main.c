@@ -193,6 +193,7 @@ static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	if (ret)
 		goto release_regions;
 
+	aclhost_hwmon_add(board);
 	pci_info(pdev, "%s: %s\n", dev_name(&board->dev), type->description);
 	return 0;
 
@@ -210,6 +211,7 @@ static void aclhost_remove(struct pci_dev *pdev)
 	struct aclhost_board *board = pci_get_drvdata(pdev);
 
 	aclhost_take_offline(board, ACLHOST_FAULT_REMOVED);
+	aclhost_hwmon_remove(board);
 	cdev_device_del(&board->cdev, &board->dev);
 	ida_free(&minors, MINOR(board->dev.devt));
 
@@ -277,3 +279,4 @@ module_exit(aclhost_exit);
 
 MODULE_DESCRIPTION("Intel FPGA OpenCL PCIe boards (Arria 10, Stratix 10)");
 MODULE_LICENSE("GPL");
+MODULE_VERSION(RELEASE);

@@ -5,6 +5,7 @@
 #include <linux/uaccess.h>
 
 #include "board.h"
+#include "trace.h"
 
 #define WORDS_PER_BURST	(SZ_4K / sizeof(u32))
 
@@ -67,6 +68,8 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 	result = board->type->family->program(board, words, request->length / sizeof(*words),
 					      &request->pll);
 	WRITE_ONCE(board->bitstream_sent, 0);
+	WRITE_ONCE(board->reconfigurations, board->reconfigurations + !result);
+	trace_aclhost_program(board, request->length, result);
 	if (!aclhost_link_alive(board))
 		return aclhost_fault_errno(board);
 

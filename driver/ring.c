@@ -20,6 +20,7 @@
 #include <linux/slab.h>
 
 #include "board.h"
+#include "trace.h"
 
 #define BACKLOG_SIZE	4096
 #define SPIN_NS		(30 * NSEC_PER_USEC)
@@ -98,6 +99,7 @@ static void ring_batch(struct aclhost_ring *ring, u32 slot, u32 count)
 
 	/* writel() is ordered after the stores to the table. */
 	writel(first + count - 1, ring->regs + ACL_DMA_DOORBELL);
+	trace_aclhost_doorbell(ring->board, ring->to_board, first, count);
 }
 
 /* How many descriptors the next batch takes. None crosses the last ID. */

@@ -52,38 +52,51 @@ static ssize_t fault_show(struct device *dev, struct device_attribute *attr, cha
 }
 static DEVICE_ATTR_RO(fault);
 
-static struct attribute *board_attrs[] = {
-	&dev_attr_checked_reads.attr,
-	&dev_attr_dma_mode.attr,
-	&dev_attr_fault.attr,
-	NULL
-};
-
-#define STATISTIC(name, expression)							\
+#define NUMBER(name, format, expression)						\
 static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf)	\
 {											\
 	struct aclhost_board *board = to_aclhost_board(dev);				\
 											\
-	return sysfs_emit(buf, "%llu\n", (unsigned long long)(expression));		\
+	return sysfs_emit(buf, format "\n", (unsigned long long)(expression));		\
 }											\
 static DEVICE_ATTR_RO(name)
 
+NUMBER(base_id, "0x%08llx", READ_ONCE(board->identity.base_id));
+NUMBER(version, "0x%08llx", READ_ONCE(board->identity.version));
+
+static struct attribute *board_attrs[] = {
+	&dev_attr_base_id.attr,
+	&dev_attr_checked_reads.attr,
+	&dev_attr_dma_mode.attr,
+	&dev_attr_fault.attr,
+	&dev_attr_version.attr,
+	NULL
+};
+
+#define STATISTIC(name, expression) NUMBER(name, "%llu", expression)
+
 STATISTIC(bytes_read, READ_ONCE(board->lanes[false].bytes_moved));
 STATISTIC(bytes_written, READ_ONCE(board->lanes[true].bytes_moved));
+STATISTIC(claims, READ_ONCE(board->claims));
+STATISTIC(faults, READ_ONCE(board->faults));
 STATISTIC(interrupts, READ_ONCE(board->interrupts));
 STATISTIC(kernel_interrupts, READ_ONCE(board->kernel_interrupts));
 STATISTIC(lost_interrupts, atomic_long_read(&board->lost_interrupts));
 STATISTIC(pinned_bytes,
 	  READ_ONCE(board->lanes[false].pinned) + READ_ONCE(board->lanes[true].pinned));
+STATISTIC(reconfigurations, READ_ONCE(board->reconfigurations));
 STATISTIC(repeated_reads, READ_ONCE(board->lanes[false].repeated_reads));
 
 static struct attribute *statistics_attrs[] = {
 	&dev_attr_bytes_read.attr,
 	&dev_attr_bytes_written.attr,
+	&dev_attr_claims.attr,
+	&dev_attr_faults.attr,
 	&dev_attr_interrupts.attr,
 	&dev_attr_kernel_interrupts.attr,
 	&dev_attr_lost_interrupts.attr,
 	&dev_attr_pinned_bytes.attr,
+	&dev_attr_reconfigurations.attr,
 	&dev_attr_repeated_reads.attr,
 	NULL
 };

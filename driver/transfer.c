@@ -5,6 +5,7 @@
 #include <linux/uaccess.h>
 
 #include "board.h"
+#include "trace.h"
 
 /* Below this, copying costs less than pinning and mapping. */
 #define ZERO_COPY_MIN		SZ_32K
@@ -201,6 +202,8 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	if (mutex_lock_killable(&lane->lock))
 		return -EINTR;
 
+	trace_aclhost_transfer_begin(board, lane->ring.to_board, cursor->offset, length,
+				     cursor->zero_copy);
 	if (lane->ring.to_board)
 		split_off_edges(cursor);
 
@@ -210,6 +213,7 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 		ret = cursor->left ? run_dma(lane, cursor) : write_edges(board, cursor);
 	if (!ret)
 		WRITE_ONCE(lane->bytes_moved, lane->bytes_moved + length);
+	trace_aclhost_transfer_end(board, lane->ring.to_board, ret);
 
 	mutex_unlock(&lane->lock);
 	return ret;

@@ -38,6 +38,7 @@
 	X(surprise_down_survivable, 0)                            \
 	X(best_link_gen, 3)                                       \
 	X(link_gen, 3)                                            \
+	X(link_width, 8)                                          \
 	X(link_down, 0)                                           \
 	X(configuring, 0)                                         \
 	X(cable_id, 0)                                            \

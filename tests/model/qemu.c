@@ -191,6 +191,8 @@ static uint32_t config_read(PCIDevice *pci, uint32_t offset, int size)
 		return UINT32_MAX >> (32 - 8 * size);
 	pci_set_word_by_mask(pci->config + CAP_EXPRESS + PCI_EXP_LNKSTA, PCI_EXP_LNKSTA_CLS,
 			     knob(pci, "link_gen") & PCI_EXP_LNKSTA_CLS);
+	pci_set_word_by_mask(pci->config + CAP_EXPRESS + PCI_EXP_LNKSTA, PCI_EXP_LNKSTA_NLW,
+			     knob(pci, "link_width") & 0x3f);
 	return pci_default_read_config(pci, offset, size);
 }
 
