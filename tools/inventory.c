@@ -10,6 +10,7 @@
 #include <unistd.h>
 
 #include "mmd/core/visible.h"
+#include "tools/json.h"
 
 #define MODULE_PATH "/sys/module/" DRIVER_NAME
 
@@ -214,26 +215,64 @@ void inventory_free(struct inventory *inventory)
 	*inventory = (struct inventory){ 0 };
 }
 
+int inventory_find(const struct inventory *inventory, const char *given, struct card **card,
+		   struct error *error)
+{
+	size_t matches = find_card(inventory, given, card);
+
+	if (!matches)
+		return error_set(error, ENOENT, "there is no board '%.64s'; see 'aclhost list'",
+				 given);
+	if (matches > 1)
+		return error_set(error, EINVAL, "%zu boards are at %s; give the PCI domain too",
+				 matches, given);
+	return 0;
+}
+
 int inventory_open(struct board *board, const char *given, struct error *error)
 {
 	struct inventory inventory;
 	struct card *card;
-	size_t matches;
 	int ret = inventory_take(&inventory, error);
 
 	if (ret)
 		return ret;
-	matches = find_card(&inventory, given, &card);
-	if (!matches)
-		ret = error_set(error, ENOENT, "there is no board '%.64s'; see 'aclhost list'",
-				given);
-	else if (matches > 1)
-		ret = error_set(error, EINVAL, "%zu boards are at %s; give the PCI domain too",
-				matches, given);
-	else if (!card_has_info(card))
+	ret = inventory_find(&inventory, given, &card, error);
+	if (!ret && !card_has_info(card))
 		ret = error_set(error, ENODEV, "%s: %s", given, card->problem.text);
-	else
+	if (!ret)
 		ret = board_open(board, &card->id, error);
 	inventory_free(&inventory);
 	return ret;
+}
+
+const char *card_state_name(enum card_state state)
+{
+	static const char *const names[] = {
+		[CARD_FREE] = "free",		[CARD_HELD] = "held",
+		[CARD_FAULT] = "fault",		[CARD_NO_PERMISSION] = "no-permission",
+		[CARD_NO_NODE] = "no-node",	[CARD_NOT_ENABLED] = "not-enabled",
+		[CARD_NO_MODULE] = "no-module", [CARD_OTHER_DRIVER] = "other-driver",
+		[CARD_UNBOUND] = "unbound",
+	};
+
+	return names[state];
+}
+
+void card_write_holder(struct json *json, const struct card *card)
+{
+	const struct aclhost_holder *holder = &card->info.holder;
+
+	if (!holder->held) {
+		json_null(json, "holder");
+		return;
+	}
+	json_open(json, "holder", '{');
+	json_text(json, "command", holder->command);
+	if (holder->pid)
+		json_number(json, "pid", holder->pid);
+	else
+		json_null(json, "pid");
+	json_number(json, "uid", holder->uid);
+	json_close(json, '}');
 }

@@ -10,14 +10,6 @@
 
 static int as_json;
 
-static const char *const state_names[] = {
-	[CARD_FREE] = "free",		[CARD_HELD] = "held",
-	[CARD_FAULT] = "fault",		[CARD_NO_PERMISSION] = "no-permission",
-	[CARD_NO_NODE] = "no-node",	[CARD_NOT_ENABLED] = "not-enabled",
-	[CARD_NO_MODULE] = "no-module", [CARD_OTHER_DRIVER] = "other-driver",
-	[CARD_UNBOUND] = "unbound",
-};
-
 static const char *description(const struct card *card)
 {
 	return card_has_info(card) ? card->info.description : card->model;
@@ -55,7 +47,7 @@ static void print_row(const struct card *card)
 		snprintf(link, sizeof(link), "Gen%u x%u", info->link_gen, info->link_width);
 	printf(ROW, or_dash(card->id.name), card->id.address, or_dash(description(card)), memory,
 	       link, or_dash(base_revision(card, base)), or_dash(dma_mode(card)),
-	       state_names[card->state]);
+	       card_state_name(card->state));
 
 	if (info->holder.held) {
 		board_holder_text(&info->holder, holder);
@@ -86,19 +78,6 @@ static void write_if_known(struct json *json, const char *key, int64_t number)
 		json_null(json, key);
 }
 
-static void write_holder(struct json *json, const struct aclhost_holder *holder)
-{
-	if (!holder->held) {
-		json_null(json, "holder");
-		return;
-	}
-	json_open(json, "holder", '{');
-	json_text(json, "command", holder->command);
-	write_if_known(json, "pid", holder->pid);
-	json_number(json, "uid", holder->uid);
-	json_close(json, '}');
-}
-
 static void write_card(struct json *json, const struct card *card)
 {
 	char base[BASE_TEXT_SIZE];
@@ -113,8 +92,8 @@ static void write_card(struct json *json, const struct card *card)
 	json_text(json, "base_revision", base_revision(card, base));
 	json_text(json, "quartus_version", card->info.quartus_version);
 	json_text(json, "dma_mode", dma_mode(card));
-	json_text(json, "state", state_names[card->state]);
-	write_holder(json, &card->info.holder);
+	json_text(json, "state", card_state_name(card->state));
+	card_write_holder(json, card);
 	json_text(json, "problem", card->problem.text);
 	json_close(json, '}');
 }

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/visible.h"
 #include "tools/doctor/designs.h"
 
 #define OLDEST_CSR 3
@@ -95,7 +96,7 @@ static void check_board(struct doctor *doctor, struct board *board, struct seen_
 }
 
 /* Returns whether the board is still there. */
-static bool visit(struct doctor *doctor, const struct card *card, const struct given_file *file,
+static bool visit(struct doctor *doctor, const struct board_id *id, const struct given_file *file,
 		  struct seen_board *seen)
 {
 	const struct program_options options = {
@@ -105,11 +106,11 @@ static bool visit(struct doctor *doctor, const struct card *card, const struct g
 	struct board board;
 	struct error error;
 
-	if (board_open(&board, &card->id, &error)) {
-		finding_add_error(doctor, FINDING_PROBLEM, "no-node", card->id.name, &error);
+	if (board_open(&board, id, &error)) {
+		finding_add_error(doctor, FINDING_PROBLEM, "no-node", id->name, &error);
 		return false;
 	}
-	seen->name = card->id.name;
+	seen->name = id->name;
 	check_board(doctor, &board, seen);
 	if (file->design.complete)
 		program_fit(&board, &file->image, &options, &seen->choice, &seen->misfit);
@@ -117,18 +118,31 @@ static bool visit(struct doctor *doctor, const struct card *card, const struct g
 	return true;
 }
 
+/* Those that a program would get; the others may be another job's. All if the choice is bad. */
+static size_t choose_boards(const struct inventory *inventory, struct board_id *ids)
+{
+	struct error ignored;
+	int count = 0, chosen;
+
+	for (size_t i = 0; i < inventory->count; i++)
+		if (card_has_info(&inventory->cards[i]))
+			ids[count++] = inventory->cards[i].id;
+	chosen = visible_select(ids, count, getenv(VISIBLE_VARIABLE), &ignored);
+	return (size_t)(chosen < 0 ? count : chosen);
+}
+
 void check_boards(struct doctor *doctor)
 {
 	const struct inventory *inventory = &doctor->inventory;
 	struct seen_board *boards = allocate(inventory->count, sizeof(*boards));
+	struct board_id *ids = allocate(inventory->count, sizeof(*ids));
+	size_t chosen = choose_boards(inventory, ids), count = 0;
 	struct given_file file = { 0 };
-	size_t count = 0;
 
 	if (doctor->file)
 		given_file_open(doctor, &file);
-	for (size_t i = 0; i < inventory->count; i++)
-		if (card_has_info(&inventory->cards[i]))
-			count += visit(doctor, &inventory->cards[i], &file, &boards[count]);
+	for (size_t i = 0; i < chosen; i++)
+		count += visit(doctor, &ids[i], &file, &boards[count]);
 	compare_designs(doctor, &file, boards, count);
 
 	for (size_t i = 0; i < count; i++) {
@@ -136,5 +150,6 @@ void check_boards(struct doctor *doctor)
 		free(boards[i].rom);
 	}
 	free(boards);
+	free(ids);
 	given_file_close(&file);
 }

@@ -89,22 +89,16 @@ static void check_loaded(struct doctor *doctor)
 
 void check_driver(struct doctor *doctor)
 {
-	static const char *const ids[] = {
-		[CARD_NO_PERMISSION] = "no-permission",
-		[CARD_NO_NODE] = "no-node",
-		[CARD_NOT_ENABLED] = "not-enabled",
-		[CARD_OTHER_DRIVER] = "other-driver",
-		[CARD_UNBOUND] = "unbound",
-	};
 	bool module_needed = false;
 
 	for (size_t i = 0; i < doctor->inventory.count; i++) {
 		const struct card *card = &doctor->inventory.cards[i];
 
 		module_needed |= card->state != CARD_OTHER_DRIVER;
-		if (ids[card->state])
-			finding_add_error(doctor, severity_of_unusable(doctor), ids[card->state],
-					  card_label(card), &card->problem);
+		if (!card_has_info(card) && card->state != CARD_NO_MODULE)
+			finding_add_error(doctor, severity_of_unusable(doctor),
+					  card_state_name(card->state), card_label(card),
+					  &card->problem);
 	}
 	if (module_is_loaded(DRIVER_NAME))
 		check_loaded(doctor);
