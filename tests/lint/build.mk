@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # FILES="a.c b.h" narrows lint-format and lint-tidy. Warnings are errors with CI=true.
 
-.PHONY: lint lint-driver lint-format lint-tidy lint-shell tidy-files
+.PHONY: lint lint-driver lint-format lint-tidy lint-shell lint-python tidy-files
 
 LINT_TREE = $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n')
 FILES = $(filter-out driver/% tests/debug/planted/% tests/register/vendor/%,$(filter %.c %.h,$(LINT_TREE)))
@@ -9,7 +9,7 @@ SCRIPTS = $(shell grep -lIE '^\#(!/.*sh\b| shellcheck shell=)' $(filter-out %.md
 
 lint:
 	@tests/vm/deps packages build vm test lint
-	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) lint-driver lint-format lint-shell lint-tidy
+	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) lint-driver lint-format lint-shell lint-python lint-tidy
 
 # Sparse never fails a build, so any diagnostic in the log counts.
 lint-driver: build/deps/kselftest/stamp build/deps/linux-6.1/stamp
@@ -27,6 +27,9 @@ lint-format:
 
 lint-shell:
 	@shellcheck -x $(SCRIPTS) $(if $(CI),,|| true)
+
+lint-python:
+	@pyflakes3 $(filter %.py,$(LINT_TREE)) $(if $(CI),,|| true)
 
 lint-tidy:
 	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) tidy-files

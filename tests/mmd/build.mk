@@ -12,3 +12,15 @@ $(CONFORMANCE_PROGRAMS): build/%: build/obj/%.o $(MMD_CLIENT) \
 		$(call objects,tests/mmd/support.c tests/model/control.c)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(MMD_CLIENT_LIBS)
+
+# This one does, by the name that BittWare's customers have in their build files.
+TEST_PROGRAMS += build/tests/mmd/linked/bittware
+
+build/obj/tests/mmd/linked/bittware.o: build/deps/kselftest/stamp
+build/obj/tests/mmd/linked/bittware.o: ALL_CPPFLAGS += $(KSELFTEST_CFLAGS)
+
+build/tests/mmd/linked/bittware: $(call objects,tests/mmd/linked/bittware.c tests/mmd/support.c) \
+		$(MMD_CLIENT) | build/lib/aclhost/linux64/lib/libbitt_s10_pcie_mmd.so
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(MMD_CLIENT_LIBS) -L$(dir $|) -lbitt_s10_pcie_mmd \
+		-Wl,-rpath,$(abspath $(dir $|))

@@ -1,0 +1,141 @@
+// SPDX-License-Identifier: MIT
+/* Choosing the boards of one process, on a machine with two boards or more. */
+#include "kselftest_harness.h"
+
+#include "mmd/core/visible.h"
+#include "tests/mmd/support.h"
+
+#define RANKS 2
+
+struct job {
+	char names[RANKS][BOARD_NAME_SIZE];
+	int boards;
+	int next_board;
+	sem_t holding, may_exit;
+};
+
+static bool learn_names(void *argument)
+{
+	struct job *job = argument;
+	struct subject s;
+
+	if (!subject_load(&s))
+		return false;
+	job->boards = s.names.count;
+	for (int i = 0; i < RANKS && i < job->boards; i++)
+		snprintf(job->names[i], sizeof(job->names[i]), "%s", s.names.name[i]);
+	return true;
+}
+
+/* The list is taken once per process, so the fixture asks for it in a child. */
+FIXTURE(selection)
+{
+	struct job *job;
+	struct mmd mmd;
+	struct mmd_names names;
+};
+
+FIXTURE_SETUP(selection)
+{
+	unsetenv(VISIBLE_VARIABLE);
+	unsetenv(OVERRIDE_VARIABLE);
+	unsetenv("MMD_BOARD");
+	self->job = shared_zeros(sizeof(*self->job));
+	ASSERT_EQ(0, sem_init(&self->job->holding, 1, 0));
+	ASSERT_EQ(0, sem_init(&self->job->may_exit, 1, 0));
+	ASSERT_TRUE(child_passed(start_child(learn_names, self->job)));
+	ASSERT_LE(RANKS, self->job->boards);
+}
+
+FIXTURE_TEARDOWN(selection)
+{
+}
+
+/* Asks twice, as the runtime does. The count, or -1 unless stderr got that many lines. */
+static int list_with(FIXTURE_DATA(selection) * self, const char *variable, const char *value,
+		     int lines)
+{
+	bool listed;
+
+	setenv(variable, value, 1);
+	capture_output();
+	listed = mmd_load(&self->mmd, library_path()) && mmd_list(&self->mmd, &self->names) &&
+		 mmd_list(&self->mmd, &self->names);
+	return output_was(lines) && listed ? self->names.count : -1;
+}
+
+/* Takes its first device, as a rank that knows of no other would. */
+static bool run_rank(void *argument)
+{
+	struct job *job = argument;
+	const int board = job->next_board;
+	struct subject s;
+
+	setenv(VISIBLE_VARIABLE, board ? "1" : "0", 1);
+	if (!subject_open(&s))
+		return false;
+	if (s.names.count != 1 || strcmp(s.name, job->names[board]) != 0)
+		return failure("got %d boards, %s first", s.names.count, s.name);
+	return !sem_post(&job->holding) && wait_for(&job->may_exit, "leave to exit") &&
+	       board_works(&s.board) && board_close(&s.board);
+}
+
+TEST_F_TIMEOUT(selection, two_ranks_hold_a_board_each_in_either_order, 120)
+{
+	for (int first = 0; first < RANKS; first++) {
+		pid_t ranks[RANKS];
+
+		for (int i = 0; i < RANKS; i++) {
+			self->job->next_board = (first + i) % RANKS;
+			ranks[i] = start_child(run_rank, self->job);
+			ASSERT_TRUE(wait_for(&self->job->holding, "rank"));
+		}
+		for (int i = 0; i < RANKS; i++)
+			sem_post(&self->job->may_exit);
+		for (int i = 0; i < RANKS; i++)
+			EXPECT_TRUE(child_passed(ranks[i]));
+	}
+}
+
+TEST_F(selection, board_1_alone_leaves_board_0_out_of_reach)
+{
+	ASSERT_EQ(1, list_with(self, VISIBLE_VARIABLE, self->job->names[1], 0));
+	EXPECT_STREQ(self->job->names[1], self->names.name[0]);
+	EXPECT_REFUSED(self->mmd.open(self->job->names[0]));
+}
+
+TEST_F(selection, keeps_the_order_given)
+{
+	ASSERT_EQ(2, list_with(self, VISIBLE_VARIABLE, "1,0", 0));
+	EXPECT_STREQ(self->job->names[1], self->names.name[0]);
+	EXPECT_STREQ(self->job->names[0], self->names.name[1]);
+}
+
+TEST_F(selection, empty_is_no_board_and_no_complaint)
+{
+	EXPECT_EQ(0, list_with(self, VISIBLE_VARIABLE, "", 0));
+}
+
+TEST_F(selection, unknown_item_is_no_board_and_one_line)
+{
+	EXPECT_EQ(0, list_with(self, VISIBLE_VARIABLE, "acla10_ref99,1", 1));
+}
+
+TEST_F(selection, override_shortens_the_chosen_list)
+{
+	setenv(VISIBLE_VARIABLE, "1,0", 1);
+	ASSERT_EQ(1, list_with(self, OVERRIDE_VARIABLE, "1", 0));
+	EXPECT_STREQ(self->job->names[1], self->names.name[0]);
+}
+
+TEST_F(selection, override_adds_no_board)
+{
+	EXPECT_EQ(self->job->boards, list_with(self, OVERRIDE_VARIABLE, "127", 0));
+}
+
+TEST_F(selection, bad_override_is_ignored_with_one_line)
+{
+	EXPECT_EQ(self->job->boards, list_with(self, OVERRIDE_VARIABLE, "two", 1));
+}
+
+TEST_HARNESS_MAIN
