@@ -40,4 +40,10 @@ struct mmd_names {
 int loader_open(struct mmd *mmd, const char *path, struct error *error);
 int loader_list(const struct mmd *mmd, struct mmd_names *names, struct error *error);
 
+/* The steps of loader_open() after dlopen(). This one returns a required call that is missing. */
+const char *loader_bind(struct mmd *mmd);
+int loader_ask_version(struct mmd *mmd);
+/* The version in the form that compares: "24.2" for "2024.2". */
+const char *loader_version(const struct mmd *mmd);
+
 #endif

@@ -22,7 +22,7 @@ static void examine(struct doctor *doctor)
 		check_driver(doctor);
 	}
 	check_boards(doctor);
-
+	check_software(doctor);
 	finding_add(
 		doctor, FINDING_NOTE, "aocx-only", NULL,
 		"The boards take only precompiled aocx files (clCreateProgramWithBinary): no source, and no SPIR or SPIR-V.");

@@ -1,0 +1,143 @@
+// SPDX-License-Identifier: MIT
+/*
+ * An MMD library that only answers the runtime's first questions. build.mk makes the variants.
+ * One that has a SETTING reads that variable: "VERSION|NAMES|FLAW", each part optional.
+ */
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "mmd/aocl_mmd.h"
+
+#ifndef SETTING
+#define SETTING "FAKE_MMD"
+#endif
+#ifndef BOARDS
+#define BOARDS "128" /* a number stands for that many names, as the vendor's library pads */
+#endif
+
+#ifdef NEEDS_SUPPORT
+extern int fake_support;
+int *const fake_need = &fake_support;
+#endif
+
+static const char *part(int index, const char *otherwise)
+{
+	static char copy[4096];
+	char *rest = copy;
+	const char *text = NULL;
+
+	snprintf(copy, sizeof(copy), "%s", getenv(SETTING) ?: "");
+	for (int i = 0; i <= index; i++)
+		text = strsep(&rest, "|");
+	return text && *text ? text : otherwise;
+}
+
+static int flawed(const char *flaw)
+{
+	return !strcmp(part(2, ""), flaw);
+}
+
+/* A daemon, which prints its number and waits for longer than any test. */
+static void leave_process(void)
+{
+	pid_t pid = fork();
+
+	if (pid) {
+		printf("daemon %d\n", pid);
+		while (getsid(pid) != pid)
+			usleep(1000);
+		return;
+	}
+	setsid();
+	sleep(600);
+	_exit(0);
+}
+
+static void misbehave(void)
+{
+	if (flawed("crash"))
+		raise(SIGSEGV);
+	if (flawed("exit"))
+		exit(0);
+	if (flawed("daemon"))
+		leave_process();
+	if (flawed("noise"))
+		fputs("no \033[31mboard\n", stderr);
+	for (int i = 0; flawed("flood") && i < 20000; i++)
+		puts("one of many lines");
+	if (flawed("hang")) {
+		printf("process %d\n", getpid());
+		signal(SIGTERM, SIG_IGN);
+		sleep(600);
+	}
+}
+
+static void list_boards(char *names, size_t size)
+{
+	const char *wanted = part(1, BOARDS);
+	char *end;
+	long count = strtol(wanted, &end, 10);
+
+	snprintf(names, size, "%s", end);
+#ifdef HIDES
+	if (getenv("ACLHOST_VISIBLE_BOARDS"))
+		count = 1;
+	if (getenv("CL_OVERRIDE_NUM_DEVICES_INTELFPGA"))
+		count = strtol(getenv("CL_OVERRIDE_NUM_DEVICES_INTELFPGA") ?: "", NULL, 10);
+#endif
+	for (long i = 0; i < count; i++)
+		snprintf(names + strlen(names), size - strlen(names), "%sacla10_ref%ld",
+			 i ? ";" : "", i);
+}
+
+int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *value,
+			      size_t *size_ret)
+{
+	if (size_ret)
+		*size_ret = size;
+	memset(value, 0, size);
+	if (id == AOCL_MMD_VERSION)
+		snprintf(value, size, "%s", part(0, "18.1"));
+	if (id == AOCL_MMD_BOARD_NAMES) {
+		misbehave();
+		list_boards(value, size);
+	}
+	return -flawed(id == AOCL_MMD_VERSION ? "no-version" : "no-names");
+}
+
+/* Leaves a trace, so that a test can tell that nothing was opened. */
+int aocl_mmd_open(const char *name)
+{
+	FILE *trace = fopen(getenv("FAKE_TRACE") ?: "/dev/null", "ae");
+
+	if (trace) {
+		fprintf(trace, "open %s\n", name);
+		fclose(trace);
+	}
+	return -1;
+}
+
+static int refuse(void)
+{
+	return -1;
+}
+
+#define STUB(call) int stub_##call(void) __asm__("aocl_mmd_" #call) __attribute__((alias("refuse")))
+
+STUB(get_info);
+STUB(close);
+STUB(set_interrupt_handler);
+STUB(set_status_handler);
+STUB(read);
+STUB(write);
+STUB(copy);
+STUB(program);
+#ifndef NO_YIELD
+STUB(yield);
+#endif
+#ifdef BOTH_CALLS
+STUB(reprogram);
+#endif

@@ -1,0 +1,3 @@
+// SPDX-License-Identifier: MIT
+/* A library that is no MMD. */
+int fake_support;
