@@ -35,7 +35,10 @@ extern const struct command flash_command;
 extern const struct command inspect_command;
 extern const struct command install_command;
 extern const struct command list_command;
+extern const struct command monitor_command;
 extern const struct command program_command;
+extern const struct command report_command;
+extern const struct command scrub_command;
 extern const struct command tune_command;
 extern const struct command uninstall_command;
 
