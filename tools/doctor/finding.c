@@ -13,8 +13,7 @@
 
 struct finding {
 	enum severity severity;
-	const char *id;
-	char cause[FINDING_TEXT_SIZE], next_step[FINDING_TEXT_SIZE];
+	char id[48], cause[FINDING_TEXT_SIZE], next_step[FINDING_TEXT_SIZE];
 };
 
 void finding_add(struct doctor *doctor, enum severity severity, const char *id,
@@ -34,7 +33,7 @@ void finding_add(struct doctor *doctor, enum severity severity, const char *id,
 		errx(EXIT_FAILURE, "no memory for the findings; free some");
 	finding = &doctor->findings[doctor->count++];
 	finding->severity = severity;
-	finding->id = id;
+	snprintf(finding->id, sizeof(finding->id), "%s", id);
 	text_escape(finding->cause, sizeof(finding->cause), raw);
 	text_escape(finding->next_step, sizeof(finding->next_step), next_step ?: "");
 }
