@@ -9,11 +9,17 @@ nobody=(setpriv --reuid 65534 --regid 65534 --clear-groups)
 through=()
 
 # examine ARGUMENT...: sets $status, and $findings to lines of "SEVERITY ID: CAUSE => NEXT STEP".
+# Without jq, which is slow to start in the guest.
 examine() {
-	status=0
-	"${through[@]}" build/bin/aclhost doctor --json "$@" >"$scratch/json" 2>/dev/null || status=$?
-	findings=$(jq -r '.findings[] | "\(.severity) \(.id): \(.cause) => \(.next_step)"' \
-		"$scratch/json" 2>&1)
+	local text='"(([^"\]|\\.)*)"' rest
+	local entry="\\{\"id\": $text, \"severity\": $text, \"cause\": $text, \"next_step\": ($text|null)"
+
+	status=0 findings=''
+	json=$("${through[@]}" build/bin/aclhost doctor --json "$@" 2>/dev/null) || status=$?
+	while read -r rest; do
+		[[ $rest =~ ^$entry ]] || continue
+		findings+="${BASH_REMATCH[3]} ${BASH_REMATCH[1]}: ${BASH_REMATCH[5]} => ${BASH_REMATCH[8]}"$'\n'
+	done <<<"${json//'{"id": '/$'\n{"id": '}"
 }
 
 # found NAME REGEX: one of the findings starts with a match. A problem must fail the command.
@@ -48,6 +54,15 @@ describing() {
 head='23 12 5555555555555555555555555555555555555555 a10gx'
 memory='1 7 DDR 2 1 2 0 2147483648 0 0 0'
 kernel_entry='26 KERNEL 0 128 0 0 0 1 1 1 0 0 0 0 0 0 1 1 1 3 1 1 1 0 0 1 0'
+
+# For tests that take the system apart.
+need_guest() {
+	modelctl=/run/vm/modelctl
+	[[ -x $modelctl ]] || {
+		echo "$0: run this through tests/vm/run" >&2
+		exit 2
+	}
+}
 
 # install_module FILE: the guest's /lib/modules then has this module alone, or none for ''.
 install_module() {
