@@ -5,6 +5,7 @@ PREFIX ?= /usr/local
 UDEVDIR ?= $(if $(filter /usr /usr/,$(PREFIX)),/usr/lib,/etc)/udev/rules.d
 # DKMS looks nowhere else, whatever the prefix.
 DKMS_SOURCE = /usr/src/aclhost-$(VERSION)
+COMPLETION := share/bash-completion/completions/aclhost
 PACKAGE_DIR ?= build/packages
 
 ifneq ($(filter install% uninstall,$(MAKECMDGOALS)),)
@@ -31,6 +32,7 @@ install-files: install-check all
 	packaging/copy-tree build/lib/aclhost '$(DESTDIR)$(PREFIX)/lib/aclhost'
 	install -D -m 644 -t '$(DESTDIR)$(UDEVDIR)' udev/*.rules
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/man/man1' packaging/aclhost.1
+	install -D -m 644 packaging/aclhost.bash '$(DESTDIR)$(PREFIX)/$(COMPLETION)'
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost' README.md
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost/docs' docs/*
 
@@ -44,8 +46,8 @@ install-source: install-check
 uninstall: install-check
 	$(if $(DESTDIR),,packaging/setup remove '$(PREFIX)' $(if $(PURGE),--purge))
 	$(RM) -r '$(DESTDIR)$(DKMS_SOURCE)' \
-		$(foreach path,bin/aclhost lib/aclhost share/man/man1/aclhost.1 share/doc/aclhost, \
-			'$(DESTDIR)$(PREFIX)/$(path)') \
+		$(foreach path,bin/aclhost lib/aclhost share/man/man1/aclhost.1 share/doc/aclhost \
+			$(COMPLETION),'$(DESTDIR)$(PREFIX)/$(path)') \
 		$(foreach file,$(notdir $(wildcard udev/*.rules)),'$(DESTDIR)$(UDEVDIR)/$(file)')
 
 # The packages are built from this archive, so their tools never write in the checkout.
