@@ -97,6 +97,20 @@ TEST_F_TIMEOUT(selection, two_ranks_hold_a_board_each_in_either_order, 120)
 	}
 }
 
+TEST_F(selection, a_second_rank_on_one_board_is_told_the_holder)
+{
+	pid_t holder = start_child(run_rank, self->job);
+	char pid[32];
+
+	ASSERT_TRUE(wait_for(&self->job->holding, "rank"));
+	ASSERT_EQ(1, list_with(self, VISIBLE_VARIABLE, "0", 0));
+	EXPECT_REFUSED(self->mmd.open(self->names.name[0]));
+	snprintf(pid, sizeof(pid), "(pid %d,", holder);
+	EXPECT_TRUE(strstr(captured_errors(), pid));
+	sem_post(&self->job->may_exit);
+	EXPECT_TRUE(child_passed(holder));
+}
+
 TEST_F(selection, board_1_alone_leaves_board_0_out_of_reach)
 {
 	ASSERT_EQ(1, list_with(self, VISIBLE_VARIABLE, self->job->names[1], 0));
@@ -119,6 +133,7 @@ TEST_F(selection, empty_is_no_board_and_no_complaint)
 TEST_F(selection, unknown_item_is_no_board_and_one_line)
 {
 	EXPECT_EQ(0, list_with(self, VISIBLE_VARIABLE, "acla10_ref99,1", 1));
+	EXPECT_TRUE(strstr(captured_errors(), "'acla10_ref99'"));
 }
 
 TEST_F(selection, override_shortens_the_chosen_list)

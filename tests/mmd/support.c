@@ -154,6 +154,7 @@ bool child_passed(pid_t child)
 }
 
 static int saved_streams[STDERR_FILENO + 1];
+static char errors[16 * KIB];
 
 void capture_output(void)
 {
@@ -181,7 +182,7 @@ static void end_capture(int fd, char *text, size_t size)
 
 bool output_was(int lines)
 {
-	char output[4 * KIB], errors[16 * KIB];
+	char output[4 * KIB];
 	bool clean = true;
 	int seen = 0;
 
@@ -197,6 +198,11 @@ bool output_was(int lines)
 	return (!*output && clean && seen == lines) ||
 	       failure("wanted %d clean lines on stderr alone; stdout \"%s\", stderr \"%s\"", lines,
 		       output, errors);
+}
+
+const char *captured_errors(void)
+{
+	return errors;
 }
 
 bool was_refused(int result)

@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 
 #include "tests/mmd/support.h"
+#include "tests/model/control.h"
 
 #define GUARD ((size_t)128)
 #define BASE (64 * KIB)
@@ -70,6 +71,26 @@ TEST_F_TIMEOUT(transfer, any_pointer_offset_and_length_spares_the_neighbours, 12
 		TH_LOG("%zu bytes from offset +%zu to pointer +%zu", size, skew[1], skew[0]);
 	}
 	EXPECT_TRUE(board_matches(&a, 0, ARENA));
+}
+
+/* The register window, which is slow, may serve only the ragged ends. */
+TEST_F(transfer, unaligned_ones_go_by_dma_in_silence)
+{
+	const unsigned int index = self->subject.index;
+	unsigned char *sent = pattern(2 * MIB, 1) + 3, *back = pattern(2 * MIB, 2) + 5;
+	uint64_t by_window;
+	bool moved;
+
+	if (!model_present() || geteuid())
+		SKIP(return, "needs the model and root");
+	ASSERT_EQ(0, model_set(index, "window_bytes", 0));
+	capture_output();
+	moved = !write_memory(self->board, BASE + 7, sent, MIB + 11) &&
+		!read_memory(self->board, BASE + 7, back, MIB + 11);
+	EXPECT_TRUE(output_was(0));
+	EXPECT_TRUE(moved && !memcmp(sent, back, MIB + 11));
+	ASSERT_EQ(0, model_get(index, "window_bytes", &by_window));
+	EXPECT_GE(KIB, by_window);
 }
 
 TEST_F(transfer, source_may_be_read_only_and_end_at_a_hole)
