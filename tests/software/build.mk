@@ -12,7 +12,7 @@ FAKE_PROGRAMS := $(addprefix $(FAKES)/,plain linked linked-rpath linked-needy di
 TEST_PROGRAMS += fakes
 
 .PHONY: fakes
-fakes: $(FAKE_MMDS) $(FAKE_ICDS) $(FAKE_SUPPORT) $(FAKE_PROGRAMS)
+fakes: $(FAKE_MMDS) $(FAKE_ICDS) $(FAKE_SUPPORT) $(FAKE_PROGRAMS) $(FAKES)/static
 
 $(FAKES)/own/libaclhost_mmd.so: private VARIANT = -DSETTING='"FAKE_OWN"' -DBOARDS='"1"' -DHIDES
 $(FAKE_VENDOR): private VARIANT = -DSETTING='"FAKE_VENDOR"'
@@ -55,3 +55,7 @@ $(FAKE_PROGRAMS): tests/software/program.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) $(VARIANT) -o $@ $(filter %.c,$^) \
 		-Wl,--no-as-needed $(filter %.so,$^) -lOpenCL
+
+$(FAKES)/static: tests/software/support.c
+	@mkdir -p $(@D)
+	$(CC) -static -nostdlib -Wl,--entry=0 -o $@ $<

@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: MIT
 /*
  * An OpenCL driver with one platform, for a real loader. As Intel's runtime, it has as many devices
- * as $FAKE_DEVICES says (default 1), no platform with "none", and aborts with "abort".
+ * as $FAKE_DEVICES says (default 1), no platform with "none", and misbehaves with "abort",
+ * "abort-early" and "noise".
  */
 #define CL_TARGET_OPENCL_VERSION 120
 #include <CL/cl_icd.h>
@@ -16,6 +17,14 @@
 #define DEVICES (getenv("FAKE_DEVICES") ?: "1")
 int clGetPlatformIDsIntelFPGA;
 #endif
+
+__attribute__((constructor)) static void start(void)
+{
+	if (!strcmp(DEVICES, "noise"))
+		puts("a banner");
+	if (!strcmp(DEVICES, "abort-early"))
+		abort();
+}
 
 static cl_int get_info(cl_platform_id id, cl_platform_info what, size_t room, void *value,
 		       size_t *size)

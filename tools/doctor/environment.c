@@ -4,19 +4,23 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mmd/core/visible.h"
 #include "tools/doctor/mmd.h"
 #include "tools/install/registry.h"
+
+/* Jobs do run in this compiler mode, if their design is on the board already. */
+#define PRELOADED_MODE 3
 
 #define add_variable(software, severity, id, name, effect)                                       \
 	finding_add((software)->doctor, severity, id, PATH("unset %s", name), "%s=%s: %s", name, \
 		    getenv(name), effect)
 
-/* The name under which a setting is made. The runtime prefers the newer. */
+/* The name under which a setting is made. The runtime prefers the newer, even an empty one. */
 static const char *setting(const char *newer, const char *older)
 {
-	if (variable(newer))
+	if (getenv(newer))
 		return newer;
-	return variable(older) ? older : NULL;
+	return getenv(older) ? older : NULL;
 }
 
 #define SETTING(stem) setting(stem "_INTELFPGA", stem "_ALTERA")
@@ -26,23 +30,29 @@ static void check_compiler_mode(const struct software *software)
 	static const char *const effects[] = {
 		[1] = "the runtime starts the offline compiler on a program made from source, which ends in CL_BUILD_PROGRAM_FAILURE (-11), and it programs no board",
 		[2] = "the runtime looks for a cached binary of a program made from source, and without one gives CL_BUILD_PROGRAM_FAILURE (-11) and no log",
-		[3] = "the runtime neither checks nor loads the aocx, and knows only the kernels already on the board; any other gives CL_INVALID_KERNEL_NAME (-46), \"not built for any devices\"",
+		[PRELOADED_MODE] =
+			"the runtime neither checks nor loads the aocx, and knows only the kernels already on the board; any other gives CL_INVALID_KERNEL_NAME (-46), \"not built for any devices\"",
 	};
 	const char *name = SETTING("CL_CONTEXT_COMPILER_MODE");
-	char *end = NULL;
-	long mode = name ? strtol(variable(name), &end, 10) : 0;
+	const char *value = name ? getenv(name) : NULL;
+	char *end;
+	long mode;
 
-	if (!name || (!mode && !*end))
+	if (!value)
 		return;
-	if (*end || mode < 0 || mode >= (long)ARRAY_SIZE(effects))
+	mode = strtol(value, &end, 10);
+	if (end == value || *end || mode < 0 || mode >= (long)ARRAY_SIZE(effects))
 		add_variable(
 			software, FINDING_PROBLEM, "env-compiler-mode", name,
 			"this is no mode for a board; clCreateContext gives CL_INVALID_VALUE (-30) for one that the runtime does not know");
-	else
-		finding_add(software->doctor, FINDING_PROBLEM, "env-compiler-mode",
+	else if (mode)
+		finding_add(software->doctor,
+			    mode == PRELOADED_MODE ? FINDING_WARNING : FINDING_PROBLEM,
+			    "env-compiler-mode",
 			    PATH("unset %s%s", name,
-				 mode == 3 ? ", or first load the aocx with 'aclhost program'"
-					   : ", and load an aocx with clCreateProgramWithBinary"),
+				 mode == PRELOADED_MODE
+					 ? ", or first load the aocx with 'aclhost program'"
+					 : ", and load an aocx with clCreateProgramWithBinary"),
 			    "%s=%ld: %s", name, mode, effects[mode]);
 }
 
@@ -52,12 +62,12 @@ static void check_other_devices(const struct software *software)
 	const char *const simulators[] = {
 		SETTING("CL_CONTEXT_MPSIM_DEVICE"),
 		SETTING("CL_CONTEXT_MSIM_DEVICE"),
-		variable("INTELFPGA_SIM_DEVICE_SPEC_DIR") ? "INTELFPGA_SIM_DEVICE_SPEC_DIR" : NULL,
+		getenv("INTELFPGA_SIM_DEVICE_SPEC_DIR") ? "INTELFPGA_SIM_DEVICE_SPEC_DIR" : NULL,
 	};
 	const char *const emulators[] = { "CL_CONTEXT_EMULATOR_DEVICE_INTELFPGA",
 					  "CL_CONTEXT_EMULATOR_DEVICE_ALTERA" };
 
-	if (offline)
+	if (offline && variable(offline))
 		add_variable(software, FINDING_PROBLEM, "env-offline-device", offline,
 			     *variable(offline) == '+'
 				     ? "the runtime adds a dummy device, and aborts when it is used"
@@ -67,7 +77,6 @@ static void check_other_devices(const struct software *software)
 			add_variable(
 				software, FINDING_PROBLEM, "env-simulator", simulators[i],
 				"the simulator replaces every board, and without its library the platform vanishes");
-	/* aocl minds even an empty one. */
 	for (size_t i = 0; i < ARRAY_SIZE(emulators); i++)
 		if (getenv(emulators[i]))
 			add_variable(
@@ -90,11 +99,11 @@ static void check_preload(struct software *software)
 void check_variables(struct software *software)
 {
 	const char *skip = "ACL_PCIE_PROGRAM_SKIP_BOARDNAME_CHECK";
-	const char *folder = variable(BOARDS_VARIABLE);
+	const char *folder = getenv(BOARDS_VARIABLE);
 
 	check_compiler_mode(software);
 	check_other_devices(software);
-	if (variable(skip))
+	if (getenv(skip))
 		add_variable(
 			software, FINDING_WARNING, "env-skip-board-check", skip,
 			"the runtime no longer refuses an aocx that was built for another board");
@@ -104,7 +113,7 @@ void check_variables(struct software *software)
 			     ", and is not the absolute path of a readable folder");
 	else if (folder)
 		finding_add(software->doctor, FINDING_NOTE, "env-board-path", NULL,
-			    BOARDS_VARIABLE "=%s replaces " BOARDS_DEFAULT, folder);
+			    BOARDS_VARIABLE "=%s replaces " BOARDS_DEFAULT ".", folder);
 	check_preload(software);
 }
 

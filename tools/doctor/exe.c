@@ -129,14 +129,14 @@ static void check_opencl(const struct program *program)
 	if (!*opencl) {
 		finding_add(
 			software->doctor, FINDING_NOTE, "exe-no-opencl", NULL,
-			"%s links no OpenCL library; what it loads while running cannot be seen",
+			"%s links no OpenCL library; what it loads while running cannot be seen.",
 			program->given);
 		return;
 	}
 	software->opencl = program->opencl;
 	software->bypasses_icd = strstr(basename(opencl), RUNTIME_LIBRARY);
 	finding_add(software->doctor, FINDING_NOTE,
-		    software->bypasses_icd ? "exe-runtime" : "exe-opencl", NULL, "%s uses %s%s%s",
+		    software->bypasses_icd ? "exe-runtime" : "exe-opencl", NULL, "%s uses %s%s%s.",
 		    program->given, opencl,
 		    software->bypasses_icd ? " directly, whatever the ICD entries say" : "",
 		    *software->linked.name ? "" : ", and the MMDs that the .fcd files name");

@@ -153,7 +153,7 @@ static bool check_repeats(const struct survey *survey, const struct entry *entry
 		if (!strcmp(library->file.name, other->file.name))
 			finding_add(
 				software->doctor, software->grave, "fcd-twice",
-				spare == earlier && !strcmp(entry->fcd.name, spare->fcd.name)
+				!strcmp(entry->fcd.name, earlier->fcd.name)
 					? "keep one line, in a folder that is read once"
 					: remedy.name,
 				"%s is named in %s and again in %s, so each board is listed twice",
@@ -216,9 +216,9 @@ static void check_together(const struct survey *survey, const char *folder)
 	if (!own)
 		finding_add(software->doctor, software->grave,
 			    survey->files ? "fcd-not-ours" : "fcd-none",
-			    variable(BOARDS_VARIABLE) ? "unset " BOARDS_VARIABLE
-							", or run 'aclhost install' with it set"
-						      : INSTALL,
+			    getenv(BOARDS_VARIABLE) ? "unset " BOARDS_VARIABLE
+						      ", or run 'aclhost install' with it set"
+						    : INSTALL,
 			    "%s in %s or " BOARDS_LEGACY "%s",
 			    survey->files ? "no .fcd gives the runtime aclhost's library"
 					  : "there is no .fcd",
@@ -236,7 +236,7 @@ static void check_together(const struct survey *survey, const char *folder)
 
 void check_fcds(struct software *software)
 {
-	const char *folder = variable(BOARDS_VARIABLE) ?: BOARDS_DEFAULT;
+	const char *folder = getenv(BOARDS_VARIABLE) ?: BOARDS_DEFAULT;
 	struct survey *survey = calloc(1, sizeof(*survey));
 
 	if (!survey) {
@@ -246,6 +246,7 @@ void check_fcds(struct software *software)
 	}
 	survey->software = software;
 	check_folder(survey, BOARDS_LEGACY);
+	folder = *folder ? folder : "/";
 	check_folder(survey, folder);
 	check_together(survey, folder);
 	free(survey);

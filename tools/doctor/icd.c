@@ -40,6 +40,11 @@ static void check_named_library(struct software *software, const char *origin, c
 		probe.failure = child.failure;
 	software->runtime_named |= probe.is_runtime;
 
+	if (!*probe.failure.text && *child_quote(&child).text)
+		finding_add(software->doctor, FINDING_WARNING, "icd-output",
+			    "heed that, or remove the entry",
+			    "'%s', named in %s, writes into the output of every OpenCL program%s",
+			    name, origin, child_quote(&child).text);
 	if (*probe.failure.text)
 		finding_add(
 			software->doctor, FINDING_WARNING, "icd-load",

@@ -8,6 +8,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mmd/core/visible.h"
 #include "tools/doctor/binary.h"
 #include "tools/install/registry.h"
 #include "tools/install/vendor.h"
@@ -29,7 +30,7 @@ struct probe {
 
 #define fail(probe, id, ...) ((probe)->fault = (id), error_format(&(probe)->cause, __VA_ARGS__))
 
-static void ask_version(struct probe *probe, const struct mmd *mmd)
+static void judge_version(struct probe *probe, const struct mmd *mmd)
 {
 	const char *version = loader_version(mmd);
 
@@ -109,9 +110,8 @@ static void run_probe(void *job)
 	if (loader_ask_version(&mmd))
 		fail(probe, "mmd-query", "fails to tell its version, so the runtime aborts");
 	else
-		ask_version(probe, &mmd);
-	if (!probe->fault)
-		ask_names(probe, &mmd);
+		judge_version(probe, &mmd);
+	ask_names(probe, &mmd);
 }
 
 static bool lists(const char *names, const char *name)
@@ -215,7 +215,7 @@ void check_linked_library(struct software *software, const char *name, const cha
 		software->own = library.file;
 		software->own_boards = library.count;
 		finding_add(doctor, FINDING_NOTE, "mmd-linked", NULL,
-			    "%s, %s, is aclhost's library; no .fcd is read", name, origin);
+			    "%s, %s, is aclhost's library; no .fcd is read.", name, origin);
 	} else {
 		bool stray = library.family && !library_has_cards(software, &library);
 

@@ -5,7 +5,6 @@
 
 #include "tools/doctor/platforms.h"
 #include "tools/file.h"
-#include "tools/install/registry.h"
 
 #define WRITE_ENTRY "write the absolute path of " RUNTIME_LIBRARY " into %s/Altera.icd"
 #define MEND_ABOVE "mend what is reported above, and run this again"
@@ -36,6 +35,21 @@ static void report_order(const struct software *software, const struct platforms
 			seen->opencl, seen->boards, seen->list[0].name);
 }
 
+static void report_devices(const struct software *software, const struct platforms *seen)
+{
+	int devices = (int)seen->list[seen->boards].devices;
+
+	if (!devices)
+		finding_add(
+			software->doctor, software->grave, "runtime-no-devices", MEND_ABOVE,
+			"through %s the platform has no device, so clGetDeviceIDs gives CL_DEVICE_NOT_FOUND (-1)",
+			seen->opencl);
+	else if (devices != software->boards)
+		finding_add(software->doctor, software->grave, "runtime-devices", MEND_ABOVE,
+			    "through %s the runtime shows %d device%s where %d would be right",
+			    seen->opencl, devices, plural(devices), software->boards);
+}
+
 static void report_platform(const struct software *software, const struct platforms *seen)
 {
 	const struct platform *platform = &seen->list[seen->boards];
@@ -44,33 +58,25 @@ static void report_platform(const struct software *software, const struct platfo
 	struct doctor *doctor = software->doctor;
 
 	finding_add(doctor, FINDING_NOTE, "runtime", NULL,
-		    "Runtime %s (%s) shows %d device%s for %d usable board%s", platform->file.name,
+		    "Runtime %s (%s) shows %d device%s for %d usable board%s.", platform->file.name,
 		    version ?: platform->version, devices, plural(devices), usable, plural(usable));
 	finding_add(
 		doctor, FINDING_NOTE, "runtime-platform", NULL,
-		"Use platform %d, '%s', and CL_DEVICE_TYPE_ACCELERATOR (GPU and CPU give CL_DEVICE_NOT_FOUND)",
+		"Use platform %d, '%s', and CL_DEVICE_TYPE_ACCELERATOR (GPU and CPU give CL_DEVICE_NOT_FOUND).",
 		seen->boards, platform->name);
-	if (!devices)
-		finding_add(
-			doctor, software->grave, "runtime-no-devices", MEND_ABOVE,
-			"the platform has no device, so clGetDeviceIDs gives CL_DEVICE_NOT_FOUND (-1)");
-	else if (devices != software->boards)
-		finding_add(doctor, software->grave, "runtime-devices", MEND_ABOVE,
-			    "the runtime shows %d device%s where %d would be right", devices,
-			    plural(devices), software->boards);
+	report_devices(software, seen);
 	report_order(software, seen);
 }
 
 static void report_crash(const struct software *software, const struct platforms *seen,
 			 const struct child *child)
 {
-	bool too_old = strstr(child->output.data, "newer than the runtime");
+	bool too_old = strstr(child->output.data, "Runtime version:");
 
 	finding_add(
 		software->doctor, software->grave,
 		too_old ? "runtime-mmd-version" : "runtime-crash",
-		too_old ? "use a newer runtime, or an older MMD: aclhost's " LIBRARY_14
-			  " suits every runtime (see 'aclhost install --help')"
+		too_old ? "use a newer runtime, or an older MMD: 'sudo aclhost install --mmd 14.1'"
 			: "mend what is reported above, or try each ICD entry alone with OCL_ICD_VENDORS=FILE.icd",
 		"clGetPlatformIDs, through %s, %s%s", seen->opencl, child->failure.text,
 		child_quote(child).text);
@@ -143,6 +149,9 @@ static bool check_private_loader(struct software *software, const char *opencl, 
 	struct child child;
 
 	check_icd_folder(software, entries);
+	/* No loader shows the platform then. */
+	if (!software->libraries)
+		return false;
 	if (!platforms_ask(&seen, &child)) {
 		report_crash(software, &seen, &child);
 		return false;
@@ -157,9 +166,10 @@ static bool check_private_loader(struct software *software, const char *opencl, 
 		return false;
 	}
 	finding_add(software->doctor, FINDING_NOTE, "icd-environment-platform", NULL,
-		    "Through this environment's own loader, %s, use platform %d, with %u device%s",
+		    "Through this environment's own loader, %s, use platform %d, with %u device%s.",
 		    opencl, seen.boards, seen.list[seen.boards].devices,
 		    plural(seen.list[seen.boards].devices));
+	report_devices(software, &seen);
 	report_order(software, &seen);
 	return true;
 }
@@ -213,7 +223,6 @@ void check_runtime(struct software *software)
 
 	software->grave = chosen ? FINDING_WARNING : FINDING_PROBLEM;
 	reached = check_environments(software);
-	software->grave =
-		reached && !chosen && software->boards ? FINDING_WARNING : FINDING_PROBLEM;
+	software->grave = reached && !chosen ? FINDING_WARNING : FINDING_PROBLEM;
 	check_loader(software);
 }

@@ -11,8 +11,6 @@
 #define ICD_LOADER "libOpenCL.so.1"
 #define ICD_FOLDER "/etc/OpenCL/vendors"
 #define RUNTIME_LIBRARY "libalteracl.so"
-#define VISIBLE_VARIABLE "ACLHOST_VISIBLE_BOARDS"
-#define OVERRIDE_VARIABLE "CL_OVERRIDE_NUM_DEVICES_INTELFPGA"
 
 #define ONLY_AOCX "the boards take only precompiled aocx files, no source or SPIR"
 
