@@ -10,6 +10,8 @@
 #include "mmd/core/scan.h"
 #include "tools/report/report.h"
 
+/* All of a board's attributes but uevent. */
+#define ATTRIBUTES DRIVER_NAME "/acl*/[!u]* " DRIVER_NAME "/acl*/statistics/*"
 #define DEVICES "/sys/bus/pci/devices"
 #define VENDOR_ALTERA 0x1172
 #define VENDOR_NALLATECH 0x198a
@@ -156,8 +158,7 @@ static void report_card(struct report *report, struct pci_dev *card, const char 
 	report_heading(report, "Card %s", address);
 	report_device(report, card, folder);
 	/* Our driver shows the words itself, and knows when the board must not be read. */
-	if (!report_files(report, folder,
-			  DRIVER_NAME "/acl*/[!.u]* " DRIVER_NAME "/acl*/statistics/*"))
+	if (!report_files(report, folder, ATTRIBUTES))
 		report_words(report, card, folder, forced);
 	else
 		report_files(report, folder, "hwmon/hwmon*/temp1_input");
