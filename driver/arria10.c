@@ -63,6 +63,7 @@ const struct aclhost_family aclhost_arria10 = {
 	.window_base = ACL_A10_WINDOW_BASE,
 	.fifo_rewinds = true,
 	.has_irq_gate = true,
+	.may_have_channels = true,
 	.millicelsius = arria10_millicelsius,
 	.region_ready = arria10_region_ready,
 	.program = arria10_program,

@@ -156,6 +156,9 @@ static enum aclhost_fault read_identity(struct aclhost_board *board)
 	if (identity.version >= ACL_VERSION_QUARTUS)
 		aclhost_read_block(board->regs, ACL_QUARTUS_VERSION, identity.quartus_version,
 				   sizeof(identity.quartus_version) - 1);
+	if (board->type->family->may_have_channels && identity.version >= ACL_VERSION_CHANNELS)
+		identity.has_channels =
+			aclhost_read(board, ACL_CHANNEL_VERSION) == ACL_TWO_CHANNELS;
 	pcie_capability_read_dword(board->pdev, PCI_EXP_LNKCAP, &identity.link_capabilities);
 	pcie_capability_read_word(board->pdev, PCI_EXP_LNKSTA, &identity.link_status);
 
@@ -198,6 +201,7 @@ static enum aclhost_fault find_fault(struct aclhost_board *board)
 
 	/* Some base images come out of reset with the interrupt unmasked. */
 	aclhost_write(board, ACL_IRQ_ENABLE, 0);
+	aclhost_channels_reset(board);
 
 	/* Whoever had the board before may have left the window anywhere, and unflushed. */
 	aclhost_read(board, board->type->family->window_base);
@@ -267,6 +271,7 @@ void aclhost_quiesce(struct aclhost_board *board)
 		return;
 
 	aclhost_irq_disarm(board);
+	aclhost_channels_close(board);
 	pci_clear_master(board->pdev);
 }
 
@@ -275,6 +280,7 @@ static u32 capabilities(struct aclhost_board *board, const struct aclhost_identi
 	return board->type->family->caps |
 	       (aclhost_can_program(identity) ? ACLHOST_CAP_PROGRAM : 0) |
 	       (board->type->has_temperature ? ACLHOST_CAP_TEMPERATURE : 0) |
+	       (identity->has_channels ? ACLHOST_CAP_CHANNELS : 0) |
 	       (aclhost_may_use_jtag() ? ACLHOST_CAP_JTAG : 0) |
 	       (board->masks_link_errors ? ACLHOST_CAP_MASK_ERRORS : 0) |
 	       (READ_ONCE(board->fast_dma) ? ACLHOST_CAP_FAST_DMA : 0);

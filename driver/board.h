@@ -3,8 +3,8 @@
  * Lock order, outermost first:
  *   guard->lock (jtag.c)
  *   board->access
- *   guards_lock (jtag.c) or board->one_direction
- *   lane->lock
+ *   guards_lock (jtag.c), board->one_direction or pipe->lock
+ *   lane->lock, from the board first
  *   board->window_lock
  *   ring->lock or board->irq_lock
  *   board->state_lock
@@ -19,6 +19,7 @@
 #include <linux/rwsem.h>
 #include <linux/sched.h>
 
+#include "channel.h"
 #include "compat.h"
 #include "dma.h"
 #include "regs.h"
@@ -32,6 +33,7 @@ struct aclhost_family {
 	u32 window_base;	/* register offset */
 	bool fifo_rewinds;	/* writing ACL_DMA_FIFO restarts fetching at slot 0 */
 	bool has_irq_gate;
+	bool may_have_channels;
 	int (*millicelsius)(u32 raw);
 	bool (*region_ready)(struct aclhost_board *board);
 	void (*after_jtag)(struct aclhost_board *board);	/* optional */
@@ -56,6 +58,7 @@ struct aclhost_identity {
 	u32 base_id;
 	u32 link_capabilities;
 	u16 link_status;
+	bool has_channels;
 	char quartus_version[ACL_QUARTUS_VERSION_SIZE];
 };
 
@@ -103,6 +106,7 @@ struct aclhost_board {
 
 	struct mutex one_direction;	/* held by each transfer in safe mode */
 	struct aclhost_lane lanes[2];	/* indexed by to_board */
+	struct aclhost_pipe pipes[2];	/* the host channels, likewise */
 	bool checked_reads;
 	bool dma_halted;		/* bus mastering was cut under a transfer */
 };

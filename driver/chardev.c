@@ -22,6 +22,8 @@ union request {
 	struct aclhost_program program;
 	struct aclhost_cable_id cable;
 	struct aclhost_quartus_version quartus;
+	struct aclhost_channel channel;
+	struct aclhost_stream stream;
 };
 
 static int do_get_info(struct aclhost_board *board, struct file *file, union request *request)
@@ -99,6 +101,28 @@ static int do_set_quartus_version(struct aclhost_board *board, struct file *file
 	return aclhost_set_quartus_version(board, request->quartus.text);
 }
 
+static int do_open_channel(struct aclhost_board *board, struct file *file, union request *request)
+{
+	struct aclhost_channel *channel = &request->channel;
+
+	if (channel->reserved)
+		return -EINVAL;
+	return aclhost_channel_open(board, channel->flags, channel->ring_size);
+}
+
+static int do_close_channel(struct aclhost_board *board, struct file *file, union request *request)
+{
+	if (request->channel.reserved || request->channel.ring_size)
+		return -EINVAL;
+	aclhost_channel_close(board, request->channel.flags);
+	return 0;
+}
+
+static int do_stream(struct aclhost_board *board, struct file *file, union request *request)
+{
+	return request->stream.reserved ? -EINVAL : aclhost_stream(board, &request->stream);
+}
+
 enum gate {
 	GATE_NONE,
 	GATE_SHARED,	/* the holder, on a healthy board */
@@ -131,6 +155,12 @@ static const struct call calls[] = {
 	[NR(BEGIN_JTAG)] = { do_begin_jtag, sizeof(struct aclhost_jtag), GATE_ALONE },
 	[NR(SET_QUARTUS_VERSION)] = { do_set_quartus_version,
 				      sizeof(struct aclhost_quartus_version), GATE_ALONE },
+	[NR(OPEN_CHANNEL)] = { do_open_channel, sizeof(struct aclhost_channel), GATE_ALONE,
+			       ACLHOST_CHANNEL_WRITE },
+	[NR(CLOSE_CHANNEL)] = { do_close_channel, sizeof(struct aclhost_channel), GATE_ALONE,
+				ACLHOST_CHANNEL_WRITE },
+	[NR(STREAM)] = { do_stream, sizeof(struct aclhost_stream), GATE_SHARED,
+			 ACLHOST_CHANNEL_WRITE, .replies = true },
 };
 
 static int run_call(const struct call *call, struct file *file, union request *request)

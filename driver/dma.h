@@ -104,6 +104,7 @@ u32 aclhost_ring_submit(struct aclhost_ring *ring);
 bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count);
 int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short);
 int aclhost_ring_end(struct aclhost_ring *ring);
+int aclhost_ring_send_pages(struct aclhost_ring *target, dma_addr_t bus, u32 length);
 void aclhost_ring_interrupt(struct aclhost_ring *ring);
 
 /* chunk.c */

@@ -47,6 +47,7 @@ static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclh
 	mutex_init(&board->one_direction);
 	init_waitqueue_head(&board->claim_wait);
 	init_waitqueue_head(&board->kernel_wait);
+	aclhost_channels_init(board);
 
 	device_initialize(&board->dev);
 	board->dev.class = &aclhost_class;

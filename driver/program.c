@@ -64,6 +64,7 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 
 	/* The region's interrupt line is noise while its logic is replaced. */
 	aclhost_irq_disarm(board);
+	aclhost_channels_close(board);
 
 	result = board->type->family->program(board, words, request->length / sizeof(*words),
 					      &request->pll);

@@ -19,6 +19,8 @@
 #define ACL_KERNEL_IF		0x4000
 #define ACL_PLL			0xb000
 #define ACL_S10_PLL_BYTES	0xb800
+#define ACL_CHANNEL_RUN_TO_BOARD	0xc700
+#define ACL_CHANNEL_RUN_FROM_BOARD	0xc704
 #define ACL_S10_WINDOW_BASE	0xc800
 #define ACL_A10_WINDOW_BASE	0xc870
 #define ACL_PR_DATA		0xcf00
@@ -54,12 +56,15 @@
 #define   ACL_VERSION_PR	0xa0c7c1e3 /* the first with the PR controller at ACL_PR_DATA */
 #define   ACL_VERSION_CABLE_ID	0xa0c7c1e3 /* the first with ACL_CABLE_ID */
 #define   ACL_VERSION_QUARTUS	0xa0c7c1e4 /* the first with ACL_QUARTUS_VERSION */
+#define   ACL_VERSION_CHANNELS	0xa0c7c1e5 /* the first with ACL_CHANNEL_VERSION */
 #define   ACL_VERSION_NEWEST	0xa0c7c1e6
 #define ACL_MEM_RESET		0xcfd0
 #define ACL_MEM_STATUS		0xcfe0
 #define ACL_TEMPERATURE		0xcff0
 #define ACL_QUARTUS_VERSION	0xd000
 #define ACL_QUARTUS_VERSION_SIZE 32
+#define ACL_CHANNEL_VERSION	0xd100
+#define   ACL_TWO_CHANNELS	0xa10c1
 #define ACL_WINDOW		0x10000
 #define ACL_WINDOW_SIZE		SZ_64K
 
@@ -75,8 +80,15 @@
 #define   ACL_DMA_FLAG_EACH	BIT(0)
 #define ACL_DMA_IRQ_GATE	0x1c
 #define   ACL_DMA_IRQ_ON	0xffff
+#define ACL_CHANNEL_REPORT	0x20
+#define ACL_CHANNEL_HOST_INDEX	0x28
+#define ACL_CHANNEL_ENABLE	0x2c
+#define ACL_CHANNEL_PORT_HI	0x30
+#define ACL_CHANNEL_PORT_LO	0x34
+#define ACL_CHANNEL_SIZE	0x38
 
-/* Board addresses of the controllers' descriptor FIFOs */
+/* Board addresses of the host channels and of the controllers' descriptor FIFOs */
+#define ACL_CHANNEL_PORT	0x100000000ULL
 #define ACL_FIFO_TO_BOARD	0x7fffffff0000ULL
 #define ACL_FIFO_FROM_BOARD	0x7fffffff2000ULL
 
@@ -97,6 +109,23 @@ struct aclhost_descriptor {
 struct aclhost_table {
 	__le32 flags[ACL_DMA_IDS];
 	struct aclhost_descriptor slots[ACL_DMA_IDS];
+};
+
+#define ACL_CHANNEL_PAGES	256
+
+struct aclhost_channel_page {
+	__le64 address;
+	__le32 number;
+	__le32 zero[2];
+	__le32 one;
+	__le32 more_zero[2];
+};
+
+/* In host memory. The board reports its index, with a write whose width is unknown. */
+struct aclhost_channel_table {
+	struct aclhost_channel_page pages[ACL_CHANNEL_PAGES];
+	__le32 report;
+	__le32 slack[15];
 };
 
 #endif

@@ -76,12 +76,16 @@ static void reap(struct aclhost_ring *ring)
 	smp_store_release(&ring->done, done);
 }
 
+static u64 fifo_address(const struct aclhost_ring *ring)
+{
+	return ring->to_board ? ACL_FIFO_TO_BOARD : ACL_FIFO_FROM_BOARD;
+}
+
 /* The table comes first: on Arria 10, writing the FIFO address latches it. */
 static void set_up_controller(struct aclhost_ring *ring)
 {
 	lo_hi_writeq(ring->table_bus, ring->regs + ACL_DMA_TABLE);
-	lo_hi_writeq(ring->to_board ? ACL_FIFO_TO_BOARD : ACL_FIFO_FROM_BOARD,
-		     ring->regs + ACL_DMA_FIFO);
+	lo_hi_writeq(fifo_address(ring), ring->regs + ACL_DMA_FIFO);
 	writel(ACL_DMA_IDS - 1, ring->regs + ACL_DMA_LAST_ID);
 	if (ring->board->type->family->has_irq_gate)
 		writel(ACL_DMA_IRQ_ON, ring->regs + ACL_DMA_IRQ_GATE);
@@ -352,6 +356,40 @@ int aclhost_ring_end(struct aclhost_ring *ring)
 	writel(0, ring->regs + ACL_DMA_MODE);
 	WRITE_ONCE(ring->active, false);
 	return 0;
+}
+
+/*
+ * Give a controller the list of its host channel's pages, in the vendor's way:
+ * one descriptor to its FIFO, with no interrupt. Arria 10 only, with exclusive access.
+ */
+int aclhost_ring_send_pages(struct aclhost_ring *target, dma_addr_t bus, u32 length)
+{
+	struct aclhost_ring *other = &target->board->lanes[false].ring;
+	struct aclhost_ring *ring = &target->board->lanes[true].ring;
+	int ret;
+
+	set_up_controller(other);
+	other->streaming = false;
+	*backlog_entry(ring, ring->staged) = (struct aclhost_descriptor){
+		.source = cpu_to_le64(bus),
+		.destination = cpu_to_le64(fifo_address(target)),
+		.control = cpu_to_le32(length / 4 |
+				       FIELD_PREP(ACL_DESCRIPTOR_ID, id_of(ring->staged))),
+	};
+	aclhost_ring_begin(ring, length);
+
+	spin_lock_irq(&ring->lock);
+	ring->streaming = false;
+	ring->queued = ++ring->staged;
+	set_up_controller(ring);
+	writel(0, ring->regs + ACL_DMA_IRQ_GATE);
+	ring_batch(ring, 0, 1);
+	spin_unlock_irq(&ring->lock);
+
+	ret = aclhost_ring_end(ring);
+	if (!ret)
+		writel(ACL_DMA_IRQ_ON, ring->regs + ACL_DMA_IRQ_GATE);
+	return ret;
 }
 
 /* Whether the controller has, however late, finished all that we ever rang. */

@@ -52,6 +52,18 @@ static ssize_t fault_show(struct device *dev, struct device_attribute *attr, cha
 }
 static DEVICE_ATTR_RO(fault);
 
+static ssize_t quartus_version_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	struct aclhost_board *board = to_aclhost_board(dev);
+	char text[ACL_QUARTUS_VERSION_SIZE];
+
+	spin_lock_irq(&board->state_lock);
+	memcpy(text, board->identity.quartus_version, sizeof(text));
+	spin_unlock_irq(&board->state_lock);
+	return sysfs_emit(buf, "%*pEhp\n", (int)strnlen(text, sizeof(text)), text);
+}
+static DEVICE_ATTR_RO(quartus_version);
+
 #define NUMBER(name, format, expression)						\
 static ssize_t name##_show(struct device *dev, struct device_attribute *attr, char *buf)	\
 {											\
@@ -62,6 +74,7 @@ static ssize_t name##_show(struct device *dev, struct device_attribute *attr, ch
 static DEVICE_ATTR_RO(name)
 
 NUMBER(base_id, "0x%08llx", READ_ONCE(board->identity.base_id));
+NUMBER(host_channels, "%llu", READ_ONCE(board->identity.has_channels));
 NUMBER(version, "0x%08llx", READ_ONCE(board->identity.version));
 
 static struct attribute *board_attrs[] = {
@@ -69,6 +82,8 @@ static struct attribute *board_attrs[] = {
 	&dev_attr_checked_reads.attr,
 	&dev_attr_dma_mode.attr,
 	&dev_attr_fault.attr,
+	&dev_attr_host_channels.attr,
+	&dev_attr_quartus_version.attr,
 	&dev_attr_version.attr,
 	NULL
 };

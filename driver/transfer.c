@@ -288,6 +288,9 @@ static void destroy_lane(struct aclhost_board *board, struct aclhost_lane *lane)
 	else
 		discard_chunks(lane);
 
+	/* The lists of the channels' pages go this way. */
+	if (lane->ring.to_board)
+		aclhost_channels_free(board, keep);
 	aclhost_chunks_free(lane, keep);
 	aclhost_ring_destroy(&lane->ring, keep);
 }

@@ -87,6 +87,17 @@ int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, si
 int aocl_mmd_program(int handle, void *image, size_t size, aocl_mmd_program_mode_t mode);
 int aocl_mmd_reprogram(int handle, void *image, size_t size);
 
+#define AOCL_MMD_DEVICE_TO_HOST 0
+#define AOCL_MMD_HOST_TO_DEVICE 1
+
+/* Returns a positive channel handle. depth is in bytes. */
+int aocl_mmd_hostchannel_create(int handle, char *name, size_t depth, int direction);
+int aocl_mmd_hostchannel_destroy(int handle, int channel);
+/* The room to write or the data to read. These two put their result in status. */
+void *aocl_mmd_hostchannel_get_buffer(int handle, int channel, size_t *size, int *status);
+/* Hands over the first size bytes of that, and returns how many there were. */
+size_t aocl_mmd_hostchannel_ack_buffer(int handle, int channel, size_t size, int *status);
+
 /*
  * BittWare's additions, which programs call themselves, with a board's name. Its
  * questions 1 to 8 are those of aocl_mmd_info_t; from 9 on the numbers differ.

@@ -217,6 +217,7 @@ static void publish(struct slot *slot, struct session *session, int handle)
 	session->handle = handle;
 	pthread_cond_init(&session->changed, NULL);
 	queues_init(session);
+	ports_init(session);
 
 	pthread_mutex_lock(&slot->lock);
 	slot->session = session;
@@ -371,6 +372,7 @@ int session_close(int handle, struct error *error)
 	unpublish(slot, session);
 	queues_stop(session);
 	interrupt_stop(session);
+	ports_free(session);
 	pthread_cond_destroy(&session->changed);
 	end_session(slot, session);
 	return 0;

@@ -3,8 +3,8 @@
  * A board as the runtime holds it: a handle, two callbacks and the threads that
  * call them.
  *
- * Each session has one lock, and no thread holds two. It is never held during
- * an ioctl or a callback.
+ * Each session has one lock, which is never held during an ioctl or a callback,
+ * and one for each of its ports. No thread holds two locks.
  */
 #ifndef MMD_SESSION_H
 #define MMD_SESSION_H
@@ -13,7 +13,7 @@
 #include <sys/queue.h>
 
 #include "mmd/aocl_mmd.h"
-#include "mmd/core/board.h"
+#include "mmd/core/channel.h"
 
 /* Intel's runtime crashes on more. */
 #define MAX_BOARDS 128
@@ -47,6 +47,14 @@ struct queue {
 	struct thread worker;
 };
 
+/* The place of one direction's host channel. */
+struct port {
+	pthread_mutex_t lock;
+	struct channel channel;
+	int handle; /* the latest */
+	bool open;
+};
+
 /* What lasts from one open to its close. */
 struct session {
 	struct board board;
@@ -67,6 +75,8 @@ struct session {
 	bool delivering;
 	unsigned int pauses; /* in force now */
 	unsigned int pauses_ever;
+
+	struct port ports[2]; /* by direction */
 };
 
 /* What this thread is doing on the library's behalf. */
@@ -103,6 +113,10 @@ void queues_wait_idle(struct session *session);
 void queues_stop(struct session *session);
 /* False if no handler is set. */
 bool status_notify(struct session *session, aocl_mmd_op_t op, int status);
+
+/* channel.c: host channels */
+void ports_init(struct session *session);
+void ports_free(struct session *session);
 
 /* interrupt.c: the interrupt callback */
 int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn handler,

@@ -57,6 +57,7 @@ struct aclhost_holder {
 #define ACLHOST_CAP_FAST_DMA	0x10U /* the board is in fast mode now */
 #define ACLHOST_CAP_JTAG	0x20U /* this caller may BEGIN_JTAG */
 #define ACLHOST_CAP_MASK_ERRORS	0x40U /* we, not firmware, decide what link loss does */
+#define ACLHOST_CAP_CHANNELS	0x80U /* the base image has host channels */
 
 /*
  * GET_INFO never waits for other calls, and works after removal. It answers from
@@ -251,6 +252,40 @@ struct aclhost_quartus_version {
 	char text[32];		/* NUL-terminated */
 };
 
+#define ACLHOST_CHANNEL_WRITE	0x01U /* the channel to the board */
+
+#define ACLHOST_CHANNEL_UNIT	32U
+#define ACLHOST_MIN_RING_SIZE	0x1000U
+#define ACLHOST_MAX_RING_SIZE	0x100000U
+
+/*
+ * OPEN_CHANNEL starts the host channel of one direction, with an empty ring.
+ * EOPNOTSUPP without ACLHOST_CAP_CHANNELS; EBUSY if it is open. CLOSE_CHANNEL
+ * drops what the ring holds, and is harmless on a closed one. Both wait for
+ * running calls. RELEASE, PROGRAM and BEGIN_JTAG close both channels.
+ */
+struct aclhost_channel {
+	__u32 size;
+	__u32 flags;
+	__u32 ring_size;	/* a power of two; 0 for CLOSE_CHANNEL */
+	__u32 reserved;
+};
+
+/*
+ * STREAM copies as much as there is room or data for, to or from an open channel
+ * (else ENOTCONN). A ring holds its size less one unit. STREAM never waits for
+ * the kernel on the FPGA, but to move any bytes it waits for running transfers.
+ */
+struct aclhost_stream {
+	__u32 size;
+	__u32 flags;
+	__aligned_u64 data;	/* user address */
+	__u32 length;		/* a multiple of the unit; may be 0 */
+	__u32 moved;		/* out */
+	__u32 left;		/* out: the room or data that remains */
+	__u32 reserved;
+};
+
 #define ACLHOST_IOCTL(nr)		_IO(0xAC, 0x80 + (nr))
 
 #define ACLHOST_IOCTL_GET_INFO		ACLHOST_IOCTL(0) /* aclhost_info */
@@ -265,5 +300,8 @@ struct aclhost_quartus_version {
 #define ACLHOST_IOCTL_BEGIN_JTAG	ACLHOST_IOCTL(9) /* aclhost_jtag */
 #define ACLHOST_IOCTL_END_JTAG		ACLHOST_IOCTL(10) /* no argument: pass 0 */
 #define ACLHOST_IOCTL_SET_QUARTUS_VERSION ACLHOST_IOCTL(11) /* aclhost_quartus_version */
+#define ACLHOST_IOCTL_OPEN_CHANNEL	ACLHOST_IOCTL(12) /* aclhost_channel */
+#define ACLHOST_IOCTL_CLOSE_CHANNEL	ACLHOST_IOCTL(13) /* aclhost_channel */
+#define ACLHOST_IOCTL_STREAM		ACLHOST_IOCTL(14) /* aclhost_stream */
 
 #endif

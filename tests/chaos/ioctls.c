@@ -34,6 +34,8 @@ union request {
 	struct aclhost_program program;
 	struct aclhost_cable_id cable;
 	struct aclhost_quartus_version quartus;
+	struct aclhost_channel channel;
+	struct aclhost_stream stream;
 };
 
 static int files[FILES];
@@ -172,6 +174,26 @@ static void make_version(union request *r)
 		    next_random(&state));
 }
 
+static void make_closing(union request *r)
+{
+	r->channel.flags = mostly32(below(2));
+	r->channel.reserved = mostly32(0);
+}
+
+static void make_opening(union request *r)
+{
+	make_closing(r);
+	r->channel.ring_size = mostly32(PAGE << below(9));
+}
+
+static void make_stream(union request *r)
+{
+	r->stream.flags = mostly32(below(2));
+	r->stream.length = mostly32(ACLHOST_CHANNEL_UNIT * below(AREA / ACLHOST_CHANNEL_UNIT));
+	r->stream.data = data_address(0);
+	r->stream.reserved = mostly32(0);
+}
+
 static const struct command {
 	unsigned int weight;
 	uint32_t size; /* 0 if it takes no structure */
@@ -191,6 +213,9 @@ static const struct command {
 	[NR(END_JTAG)] = { 5, 0, NULL, false },
 	[NR(SET_QUARTUS_VERSION)] = { 20, sizeof(struct aclhost_quartus_version), make_version,
 				      false },
+	[NR(OPEN_CHANNEL)] = { 30, sizeof(struct aclhost_channel), make_opening, false },
+	[NR(CLOSE_CHANNEL)] = { 10, sizeof(struct aclhost_channel), make_closing, true },
+	[NR(STREAM)] = { 60, sizeof(struct aclhost_stream), make_stream, false },
 	[COMMANDS - 1] = { 5, sizeof(struct aclhost_jtag), NULL, false },
 };
 
@@ -231,8 +256,9 @@ static uintptr_t make_argument(const struct command *command, size_t thread)
 
 static bool is_documented(int code)
 {
-	static const int codes[] = { EPERM,  EIO,      EINVAL, E2BIG,	  EFAULT,  ENOTTY,
-				     ERANGE, EALREADY, EBUSY,  ETIMEDOUT, ENOEXEC, EOPNOTSUPP };
+	static const int codes[] = { EPERM,   EIO,	  EINVAL,   E2BIG, EFAULT,
+				     ENOTTY,  ERANGE,	  EALREADY, EBUSY, ETIMEDOUT,
+				     ENOEXEC, EOPNOTSUPP, ENOTCONN };
 
 	for (size_t i = 0; i < ARRAY_LENGTH(codes); i++)
 		if (code == codes[i])

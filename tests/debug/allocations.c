@@ -121,4 +121,24 @@ TEST_F_TIMEOUT(claimed, guarding_jtag, SECONDS)
 	}
 }
 
+static int open_channel(int fd)
+{
+	struct aclhost_channel request = { sizeof(request), .ring_size = 4 * PAGE };
+
+	return call(fd, ACLHOST_IOCTL_OPEN_CHANNEL, &request);
+}
+
+/* The driver keeps what it has got, so each try fails the second allocation that is left. */
+TEST_F_TIMEOUT(claimed, opening_a_channel, SECONDS)
+{
+	int result = -ENOMEM, tries = 0;
+
+	while (result == -ENOMEM && tries < 50) {
+		result = FAILING(tries++ ? 2 : 1, open_channel(self->fd));
+		ASSERT_TRUE(board_works(self->fd));
+	}
+	EXPECT_EQ(self->info.caps & ACLHOST_CAP_CHANNELS ? 0 : -EOPNOTSUPP, result);
+	EXPECT_EQ(!result, tries > 4);
+}
+
 TEST_HARNESS_MAIN

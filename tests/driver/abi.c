@@ -20,6 +20,9 @@ static const struct {
 	{ ACLHOST_IOCTL_SET_CABLE_ID, sizeof(struct aclhost_cable_id), 0 },
 	{ ACLHOST_IOCTL_BEGIN_JTAG, sizeof(struct aclhost_jtag), 0 },
 	{ ACLHOST_IOCTL_SET_QUARTUS_VERSION, sizeof(struct aclhost_quartus_version), 0 },
+	{ ACLHOST_IOCTL_OPEN_CHANNEL, sizeof(struct aclhost_channel), ACLHOST_CHANNEL_WRITE },
+	{ ACLHOST_IOCTL_CLOSE_CHANNEL, sizeof(struct aclhost_channel), ACLHOST_CHANNEL_WRITE },
+	{ ACLHOST_IOCTL_STREAM, sizeof(struct aclhost_stream), ACLHOST_CHANNEL_WRITE },
 };
 
 TEST(layout_is_fixed)
@@ -37,6 +40,8 @@ TEST(layout_is_fixed)
 	EXPECT_EQ(16, sizeof(struct aclhost_cable_id));
 	EXPECT_EQ(8, sizeof(struct aclhost_jtag));
 	EXPECT_EQ(40, sizeof(struct aclhost_quartus_version));
+	EXPECT_EQ(16, sizeof(struct aclhost_channel));
+	EXPECT_EQ(32, sizeof(struct aclhost_stream));
 	EXPECT_EQ(56, offsetof(struct aclhost_program, result));
 }
 

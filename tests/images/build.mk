@@ -2,13 +2,14 @@
 .PHONY: images
 
 IMAGES := $(foreach board,a10 s10 520n,$(addprefix build/images/$(board)/vector_add,\
-	.aocx -newbase.aocx -2.aocx -corrupt.aocx))
+	.aocx -newbase.aocx -2.aocx -corrupt.aocx)) build/images/a10/loopback.aocx
 
 # Each has its own hash, or the runtime would take it for loaded and skip programming.
 image_hash = --rand-hash $(subst x,$(1),xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx)
 IMAGE_vector_add-2 := $(call image_hash,2)
 IMAGE_vector_add-newbase := $(call image_hash,3) --base-id 0x600dba5e
 IMAGE_vector_add-corrupt := $(call image_hash,4) --corrupt
+IMAGE_loopback := $(call image_hash,5) --loopback
 
 images: $(IMAGES)
 

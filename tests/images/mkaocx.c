@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Writes an aocx for the board model: a real container around a simulated vector_add. */
+/* Writes an aocx for the board model: a real container around a simulated kernel. */
 #include <ctype.h>
 #include <err.h>
 #include <errno.h>
@@ -26,6 +26,7 @@ static const char usage[] =
 	"  --base-id NUMBER    the base revision\n"
 	"  --quartus TEXT      the Quartus version\n"
 	"  --rand-hash HEX     40 digits that tell designs apart\n"
+	"  --loopback          the kernel joins the host channels, in place of vector_add\n"
 	"  --fast-compile      leave the kernel out of the SOF\n"
 	"  --corrupt           flip one bit of the PR bitstream\n"
 	"  --stub              cut the bitstreams short, for a small file\n"
@@ -44,7 +45,7 @@ struct options {
 	const struct profile *profile;
 	const char *board_name, *base_id, *quartus, *rand_hash, *output;
 	struct section extras[2];
-	bool fast_compile, corrupt, stub, only_fpga_bin, no_fpga_bin;
+	bool loopback, fast_compile, corrupt, stub, only_fpga_bin, no_fpga_bin;
 };
 
 static void *checked(void *result)
@@ -112,7 +113,8 @@ static struct bitstream describe(const struct options *o, uint32_t magic, const 
 	unsigned long long id;
 	char *end;
 
-	bitstream_describe(&image, o->profile, o->board_name, rand_hash);
+	bitstream_describe(&image, o->profile, o->board_name,
+			   o->loopback ? "loopback" : "vector_add", rand_hash);
 	image.magic = magic;
 	image.size = magic == MAGIC_RBF ? RBF_SIZE : SOF_SIZE;
 	if (!o->base_id)
@@ -189,6 +191,7 @@ static bool parse(int argc, char **argv, struct options *o)
 		{ "base-id", required_argument, NULL, 'b' },
 		{ "quartus", required_argument, NULL, 'q' },
 		{ "rand-hash", required_argument, NULL, 'r' },
+		{ "loopback", no_argument, NULL, 'l' },
 		{ "fast-compile", no_argument, NULL, 'f' },
 		{ "corrupt", no_argument, NULL, 'c' },
 		{ "stub", no_argument, NULL, 's' },
@@ -207,6 +210,8 @@ static bool parse(int argc, char **argv, struct options *o)
 			o->quartus = optarg;
 		else if (option == 'r')
 			o->rand_hash = optarg;
+		else if (option == 'l')
+			o->loopback = true;
 		else if (option == 'f')
 			o->fast_compile = true;
 		else if (option == 'c')

@@ -9,6 +9,7 @@
 #define VERSION_QUARTUS 0xa0c7c1e4
 #define VERSION_CHANNELS 0xa0c7c1e5
 #define NO_HOST_CHANNELS 0xa10c0
+#define TWO_HOST_CHANNELS 0xa10c1
 
 /* "bytes" is where the access itself begins. */
 bool access_bytes(struct access *a, uint8_t *bytes)
@@ -68,7 +69,7 @@ static bool quartus_access(struct board *b, struct access *a)
 static bool channel_version_access(struct board *b, struct access *a)
 {
 	return b->profile->reference_design && b->knob.version >= VERSION_CHANNELS &&
-	       access_constant(a, NO_HOST_CHANNELS);
+	       access_constant(a, has_channels(b) ? TWO_HOST_CHANNELS : NO_HOST_CHANNELS);
 }
 
 static bool old_pr_access(struct board *b, struct access *a)
@@ -91,6 +92,7 @@ static const struct block {
 } blocks[] = {
 	{ 0x4000, 0x4000, A10 | S10, kernel_access },
 	{ 0xb000, 0x1000, A10 | S10, pll_access },
+	{ 0xc700, 8, A10, channel_run_access },
 	{ 0xc800, 8, S10, window_base_access },
 	{ 0xc870, 8, A10, window_base_access },
 	{ 0xcf00, 16, A10 | S10, new_pr_access },

@@ -101,6 +101,7 @@ static void reconfigure(struct board *b, const struct bitstream *design)
 	b->pr = (struct pr){ 0 };
 	b->region = (struct region){ 0 };
 	b->kernel = (struct kernel){ 0 };
+	memset(b->channel, 0, sizeof(b->channel));
 	dma_reset(b);
 	pll_reset(b);
 	memory_recalibrate(b);
@@ -122,7 +123,7 @@ void model_power_on(struct board *b)
 {
 	struct bitstream empty;
 
-	bitstream_describe(&empty, b->profile, b->profile->rom_name, NULL);
+	bitstream_describe(&empty, b->profile, b->profile->rom_name, NULL, NULL);
 	reconfigure(b, &empty);
 	memcpy(b->quartus, b->profile->quartus, strlen(b->profile->quartus));
 	b->knob.configuring = b->knob.blank;

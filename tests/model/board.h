@@ -96,6 +96,27 @@ struct dma {
 	uint64_t duplex_since, duplex_rest;
 };
 
+enum channel_register {
+	CHANNEL_REPORT_LO,
+	CHANNEL_REPORT_HI,
+	CHANNEL_HOST_INDEX,
+	CHANNEL_ENABLE,
+	CHANNEL_PORT_HI,
+	CHANNEL_PORT_LO,
+	CHANNEL_SIZE,
+	CHANNEL_REGISTERS
+};
+
+#define CHANNEL_PAGES 256
+#define CHANNEL_WORD 32U
+
+struct channel {
+	uint32_t reg[CHANNEL_REGISTERS], run;
+	uint32_t index; /* the board's */
+	uint32_t page_count;
+	uint64_t pages[CHANNEL_PAGES];
+};
+
 struct irq {
 	uint32_t enable;
 	bool raised;
@@ -145,6 +166,7 @@ struct kernel {
 	uint64_t reset_until;
 	uint32_t csr[64], launch[64];
 	uint32_t finished;
+	bool blocked; /* on a channel */
 };
 
 struct board {
@@ -159,6 +181,7 @@ struct board {
 	/* What the PR region holds; all zero during a PR and after one that failed. */
 	struct bitstream design;
 	struct dma dma;
+	struct channel channel[2];
 	struct irq irq;
 	struct memory memory;
 	struct pr pr;
@@ -170,6 +193,11 @@ struct board {
 static inline bool is_s10(const struct board *b)
 {
 	return b->profile->family == STRATIX10;
+}
+
+static inline bool has_channels(const struct board *b)
+{
+	return !is_s10(b) && b->knob.host_channels;
 }
 
 static inline bool reaches_host(const struct board *b)
@@ -196,6 +224,7 @@ bool access_is_whole(struct board *b, const struct access *a, const char *block)
 void violation(struct board *b, const char *name, const char *format, ...)
 	__attribute__((format(printf, 3, 4)));
 
+bool host_access(struct board *b, bool write, uint64_t address, void *data, size_t size);
 void dma_reset(struct board *b);
 bool dma_access(struct board *b, struct access *a);
 void dma_run(struct board *b, const struct job *job);
@@ -204,6 +233,12 @@ void mover_push_batch(struct board *b, const struct job *jobs, size_t count);
 void mover_schedule(struct board *b);
 void mover_h2d_event(struct board *b);
 void mover_d2h_event(struct board *b);
+
+bool channel_access(struct board *b, enum direction direction, uint32_t reg, struct access *a);
+bool channel_run_access(struct board *b, struct access *a);
+void channel_load_pages(struct board *b, enum direction direction, const struct job *job);
+/* Moves up to this many words, within a page, from the push ring to the pull ring. */
+uint32_t channels_loop_back(struct board *b, uint32_t words);
 
 void irq_send(struct board *b);
 void irq_update(struct board *b);
@@ -239,5 +274,7 @@ void kernel_load(struct board *b, const struct bitstream *design);
 void kernel_stop(struct board *b);
 bool kernel_access(struct board *b, struct access *a);
 void kernel_event(struct board *b);
+/* A kernel that waits for a channel should look again. */
+void kernel_wake(struct board *b);
 
 #endif

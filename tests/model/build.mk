@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 .PHONY: model
 
-MODEL_CORE := $(call objects,$(addprefix tests/model/,bar4.c board.c dma.c irq.c kernel.c knobs.c \
-	link.c mailbox.c memory.c mover.c pll.c pr.c profile.c violation.c))
+MODEL_CORE := $(call objects,$(addprefix tests/model/,bar4.c board.c channel.c dma.c irq.c kernel.c \
+	knobs.c link.c mailbox.c memory.c mover.c pll.c pr.c profile.c violation.c))
 
 MODEL_GLUE := $(call objects,tests/model/port.c tests/model/qemu.c)
 
@@ -25,7 +25,7 @@ build/tests/modelctl: $(call objects,tests/model/modelctl.c tests/model/control.
 
 TEST_PROGRAMS += build/tests/modelctl
 
-MODEL_TESTS := build/tests/model-dma build/tests/model-link build/tests/model-registers
+MODEL_TESTS := $(addprefix build/tests/model-,channels dma link registers)
 MODEL_TEST_OBJECTS := $(call objects,$(MODEL_TESTS:build/tests/model-%=tests/model/selftest/%.c))
 
 $(MODEL_TEST_OBJECTS): build/deps/kselftest/stamp

@@ -105,7 +105,7 @@ bool dma_access(struct board *b, struct access *a)
 	uint32_t index = a->offset % CONTROLLER_STRIDE / 4;
 
 	if (index >= DMA_REGISTERS)
-		return false;
+		return channel_access(b, direction, index - DMA_REGISTERS, a);
 	if (!access_is_whole(b, a, "BAR0") || (index == IRQ_GATE && !b->knob.irq_gate_present))
 		return true;
 	if (!a->write)
@@ -122,7 +122,7 @@ bool dma_access(struct board *b, struct access *a)
 	return true;
 }
 
-static bool host_access(struct board *b, bool write, uint64_t address, void *data, size_t size)
+bool host_access(struct board *b, bool write, uint64_t address, void *data, size_t size)
 {
 	if (write ? b->host->dma_write(b->context, address, data, size)
 		  : b->host->dma_read(b->context, address, data, size))
@@ -148,6 +148,12 @@ static bool feeds_pr(const struct board *b, const struct job *job)
 	return is_s10(b) && job->direction == H2D && job->device - PR_SINK < PR_SINK_SIZE;
 }
 
+static bool lists_pages(const struct board *b, const struct job *job)
+{
+	return has_channels(b) && job->direction == H2D &&
+	       (job->device == fifo_addresses[H2D] || job->device == fifo_addresses[D2H]);
+}
+
 static bool decode(struct board *b, const struct descriptor *d, struct job *job)
 {
 	const char *name = names[job->direction];
@@ -157,7 +163,9 @@ static bool decode(struct board *b, const struct descriptor *d, struct job *job)
 	job->host = job->direction == H2D ? d->source : d->destination;
 	job->device = job->direction == H2D ? d->destination : d->source;
 	job->length = job->link_bytes = (d->control & 0x3ffff) * 4;
-	alignment = feeds_pr(b, job) ? 4 : b->knob.dma_alignment;
+	alignment = feeds_pr(b, job)	  ? 4
+		    : lists_pages(b, job) ? CHANNEL_WORD
+					  : b->knob.dma_alignment;
 	if (id != job->id)
 		violation(b, "wrong_slot", "%s fetched ID %u where %u was due", name, id, job->id);
 	else if (!job->length || d->control >> 25 || d->zero[0] || d->zero[1] || d->zero[2])
@@ -264,6 +272,8 @@ static void run_descriptor(struct board *b, const struct job *job)
 		return;
 	if (feeds_pr(b, job))
 		move_to_pr(b, job);
+	else if (lists_pages(b, job))
+		channel_load_pages(b, job->device == fifo_addresses[H2D] ? H2D : D2H, job);
 	else
 		move_data(b, job);
 	b->knob.descriptors++;

@@ -36,6 +36,8 @@ enum {
 #define STALL_STEP (10 * MS)
 /* Three floats through one bank of 19.2 GB/s. */
 #define TIME_PER_ITEM 625ULL
+/* 32 bytes each way, at about the rate of the link. */
+#define TIME_PER_WORD (5 * NS)
 
 static uint64_t launch_value(const struct board *b, unsigned int word)
 {
@@ -48,7 +50,7 @@ static uint64_t buffer_argument(const struct board *b, unsigned int index)
 	return launch_value(b, CSR_ARGUMENTS + 2 * index) & ((1ULL << 54) - 1);
 }
 
-static void vector_add(struct board *b)
+static uint64_t vector_add(struct board *b)
 {
 	uint64_t size = b->kernel.launch[CSR_GLOBAL_SIZE] * sizeof(float);
 	uint64_t skip = launch_value(b, CSR_GLOBAL_OFFSET) * sizeof(float);
@@ -57,7 +59,7 @@ static void vector_add(struct board *b)
 	for (unsigned int i = 0; i < COUNT(vector); i++) {
 		vector[i] = memory_at(b, buffer_argument(b, i) + skip, size, "vector_add");
 		if (!vector[i])
-			return;
+			return 0;
 	}
 	for (uint64_t at = 0; at < size; at += sizeof(float)) {
 		float x, y;
@@ -67,13 +69,28 @@ static void vector_add(struct board *b)
 		x += y;
 		memcpy(vector[2] + at, &x, sizeof(x));
 	}
+	return 0;
+}
+
+/* loopback(pipe in, pipe out, uint words) */
+static uint64_t loopback(struct board *b)
+{
+	uint32_t *left = &b->kernel.launch[CSR_ARGUMENTS + 4];
+	uint32_t moved = channels_loop_back(b, *left);
+
+	*left -= moved;
+	b->kernel.blocked = *left && !moved;
+	if (!*left)
+		return 0;
+	return moved ? moved * TIME_PER_WORD : STALL_STEP;
 }
 
 static const struct builtin {
 	const char *name;
-	void (*run)(struct board *b);
+	uint64_t (*run)(struct board *b); /* returns the time to its next step, or 0 at its end */
 } builtins[] = {
 	{ "vector_add", vector_add },
+	{ "loopback", loopback },
 };
 
 static const struct builtin *loaded_kernel(const struct board *b)
@@ -87,19 +104,28 @@ static const struct builtin *loaded_kernel(const struct board *b)
 /* The work is done at the end, so a host that reads early finds old data. */
 void kernel_event(struct board *b)
 {
-	if (b->knob.kernel_stall) {
-		b->due[EVENT_KERNEL] = b->now + STALL_STEP;
+	uint64_t pause = b->knob.kernel_stall ? STALL_STEP : loaded_kernel(b)->run(b);
+
+	if (pause) {
+		b->due[EVENT_KERNEL] = b->now + pause;
 		return;
 	}
-	loaded_kernel(b)->run(b);
 	b->knob.kernel_runs++;
 	b->knob.kernel_done_ns = b->now / NS;
 	b->kernel.finished++;
 	irq_update(b);
 }
 
+void kernel_wake(struct board *b)
+{
+	if (b->kernel.blocked)
+		b->due[EVENT_KERNEL] = b->now + US;
+	b->kernel.blocked = false;
+}
+
 void kernel_stop(struct board *b)
 {
+	b->kernel.blocked = false;
 	b->due[EVENT_KERNEL] = MODEL_NEVER;
 	b->kernel.finished = 0;
 	irq_update(b);

@@ -17,6 +17,7 @@
 	X(base_id, p->base_id)                                    \
 	X(temperature_raw, p->family == ARRIA10 ? 460 : 45 * 256) \
 	X(jtag_idcode, p->jtag_idcode)                            \
+	X(host_channels, 0)                                       \
 	X(jtag_index, 1)                                          \
 	/* Switches */                                            \
 	X(irq_status_unmasked, 0)                                 \
@@ -68,6 +69,7 @@
 	X(d2h_bytes, 0)                                           \
 	X(skipped_pages, 0)                                       \
 	X(window_bytes, 0)                                        \
+	X(channel_bytes, 0)                                       \
 	X(duplex_ns, 0)                                           \
 	X(link_drops, 0)                                          \
 	X(retrains, 0)                                            \

@@ -28,6 +28,11 @@ const struct profile *profile_find(const char *name)
 #define VECTOR_ADD_ENTRY                                                                        \
 	"1 43 vector_add 0 256 0 0 0 0 0 1 0 3" BUFFER_ARGUMENT BUFFER_ARGUMENT BUFFER_ARGUMENT \
 	" 0 0 0 0 0 0 0 1 2147483647 3 1"
+#define LOOPBACK_ENTRY                                                       \
+	"1 47 loopback 0 256 0 0 0 0 0 1 0 3 8 2 1 8 1024 0 8 1 host_to_dev" \
+	" 8 2 1 8 1024 0 8 1 dev_to_host 6 0 0 4 4 0 0 0 0 0 0 0 0 0 1 1 1 1"
+#define LOOPBACK_PIPES "2 5 host_to_dev 1 0 32 32768 dev_to_host 0 1 32 32768"
+#define PIPE_WORDS 10
 
 /* Autodiscovery text of version 23. */
 static void write_rom(struct bitstream *image, const struct profile *profile, const char *rom_name,
@@ -36,6 +41,8 @@ static void write_rom(struct bitstream *image, const struct profile *profile, co
 	uint64_t bank = profile->memory_size / profile->banks;
 	bool banked = profile->banks > 1;
 	unsigned int words = 2 * profile->banks + (banked ? 6 : 5);
+	bool piped = !strcmp(image->kernel, "loopback");
+	const char *kernels = piped ? LOOPBACK_ENTRY : VECTOR_ADD_ENTRY;
 	char ranges[192] = "";
 
 	for (uint64_t start = 0; start < profile->memory_size; start += bank) {
@@ -44,14 +51,16 @@ static void write_rom(struct bitstream *image, const struct profile *profile, co
 		snprintf(ranges + used, sizeof(ranges) - used, " %" PRIu64 " %" PRIu64, start,
 			 start + bank);
 	}
-	snprintf(image->rom, sizeof(image->rom), "23 %u %.40s %.64s 0 1 %u DDR 2 %u%s 2%s 0 0 0 %s",
-		 words + (banked ? 8 : 7), rand_hash ?: "0000000000000000000000000000000000000000",
-		 rom_name, words, profile->banks, banked ? " 24 1" : "", ranges,
-		 rand_hash ? VECTOR_ADD_ENTRY : "0");
+	/* Only the Arria 10 has pipes. Its one bank's entry ends with a word that readers skip. */
+	snprintf(image->rom, sizeof(image->rom), "23 %u %.40s %.64s 0 1 %u DDR 2 %u%s 2%s 0 %s %s",
+		 words + (banked ? 8 : 7) + (piped ? PIPE_WORDS : 0),
+		 rand_hash ?: "0000000000000000000000000000000000000000", rom_name, words,
+		 profile->banks, banked ? " 24 1" : "", ranges, piped ? LOOPBACK_PIPES : "0 0",
+		 rand_hash ? kernels : "0");
 }
 
 void bitstream_describe(struct bitstream *image, const struct profile *profile,
-			const char *rom_name, const char *rand_hash)
+			const char *rom_name, const char *kernel, const char *rand_hash)
 {
 	/* Every field differs from the others, so a swapped or unshifted one shows. */
 	*image = (struct bitstream){
@@ -60,7 +69,7 @@ void bitstream_describe(struct bitstream *image, const struct profile *profile,
 		.pll = { 300000, 0x20d0c, 0x10102, 0x20403, 0x30605, 0x1c0, 0x1d, 2 },
 	};
 	snprintf(image->profile, sizeof(image->profile), "%s", profile->name);
-	snprintf(image->kernel, sizeof(image->kernel), "%s", rand_hash ? "vector_add" : "");
+	snprintf(image->kernel, sizeof(image->kernel), "%s", rand_hash ? kernel : "");
 	write_rom(image, profile, rom_name, rand_hash);
 }
 

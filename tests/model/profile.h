@@ -69,9 +69,9 @@ static inline uint32_t random_next(uint64_t *state)
 }
 
 const struct profile *profile_find(const char *name);
-/* Describes a design with vector_add and that 40-digit hash, or the empty one for NULL. */
+/* Describes a design with this built-in kernel and 40-digit hash, or the empty one for NULL. */
 void bitstream_describe(struct bitstream *image, const struct profile *profile,
-			const char *rom_name, const char *rand_hash);
+			const char *rom_name, const char *kernel, const char *rand_hash);
 /* Writes image->size bytes. */
 void bitstream_write(const struct bitstream *image, uint32_t *words);
 

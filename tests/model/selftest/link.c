@@ -13,7 +13,7 @@ static const struct batch one_page = { TO_BOARD, 1, 4096, HOST_DATA, 0 };
 
 static void make_sof(struct ref_image *sof, const struct profile *profile, const char *rand_hash)
 {
-	bitstream_describe(&sof->header, profile, profile->rom_name, rand_hash);
+	bitstream_describe(&sof->header, profile, profile->rom_name, "vector_add", rand_hash);
 	sof->header.magic = MAGIC_SOF;
 	sof->header.size = sizeof(sof->words);
 	bitstream_write(&sof->header, sof->words);

@@ -140,7 +140,10 @@ void rig_start(struct rig *r, const char *profile)
 						on_violation, on_link_lost, on_link_back };
 	uint64_t state = 1;
 
-	*r = (struct rig){ .timer = MODEL_NEVER, .violation = "", .host = calloc(1, HOST_SIZE) };
+	*r = (struct rig){ .timer = MODEL_NEVER,
+			   .violation = "",
+			   .kernel = "vector_add",
+			   .host = calloc(1, HOST_SIZE) };
 	r->profile = profile_find(profile);
 	r->board = model_create(profile, &host, r);
 	if (!r->board || !r->host)
@@ -219,7 +222,7 @@ void ref_move_window(struct rig *r, uint64_t base)
 
 void ref_make_image(struct rig *r, struct ref_image *image)
 {
-	bitstream_describe(&image->header, r->profile, r->profile->rom_name,
+	bitstream_describe(&image->header, r->profile, r->profile->rom_name, r->kernel,
 			   "1111111111111111111111111111111111111111");
 	image->header.size = sizeof(image->words);
 	bitstream_write(&image->header, image->words);

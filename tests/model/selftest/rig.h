@@ -49,6 +49,8 @@ struct rig {
 	bool link, masked;
 	/* The reference driver's slot rule; it starts as the right one. */
 	bool slot_is_id;
+	/* What its images hold; vector_add to start with. */
+	const char *kernel;
 };
 
 /* A calibrated board with bus mastering on and both DMA controllers set up. */
