@@ -91,7 +91,7 @@ int aocl_mmd_reprogram(int handle, void *image, size_t size);
 #define AOCL_MMD_HOST_TO_DEVICE 1
 
 /* Returns a positive channel handle. depth is in bytes. */
-int aocl_mmd_hostchannel_create(int handle, char *name, size_t depth, int direction);
+int aocl_mmd_hostchannel_create(int handle, const char *name, size_t depth, int direction);
 int aocl_mmd_hostchannel_destroy(int handle, int channel);
 /* The room to write or the data to read. These two put their result in status. */
 void *aocl_mmd_hostchannel_get_buffer(int handle, int channel, size_t *size, int *status);

@@ -83,7 +83,7 @@ static int create(struct call *call, const char *name, size_t depth, int directi
 	return port->handle;
 }
 
-int aocl_mmd_hostchannel_create(int handle, char *name, size_t depth, int direction)
+int aocl_mmd_hostchannel_create(int handle, const char *name, size_t depth, int direction)
 {
 	struct call call;
 	int ret = begin(&call, handle, direction);
