@@ -8,7 +8,7 @@ FAKE_MMDS := $(FAKE_VENDOR) $(addprefix $(FAKES)/,own/libaclhost_mmd.so libother
 FAKE_ICDS := $(addprefix $(FAKES)/,libalteracl.so libemulator.so libcpu.so)
 FAKE_SUPPORT := $(FAKES)/support/libsupport.so $(FAKES)/libsycl.so
 FAKE_PROGRAMS := $(addprefix $(FAKES)/,plain linked linked-rpath linked-needy direct from-source \
-	from-il from-both sycl sycl-spir sycl-emulator sycl-fpga)
+	built-in from-il from-both sycl sycl-spir sycl-emulator sycl-fpga)
 TEST_PROGRAMS += fakes
 
 .PHONY: fakes
@@ -41,6 +41,8 @@ $(FAKES)/linked-rpath: private VARIANT = -Wl,--disable-new-dtags,-rpath,'$$ORIGI
 $(FAKES)/linked-needy: $(FAKES)/libneedy_mmd.so
 $(FAKES)/linked-needy: private VARIANT = \
 	-Wl,--disable-new-dtags,-rpath,'$$ORIGIN:$$ORIGIN/support',-rpath-link,$(FAKES)/support
+$(FAKES)/built-in: tests/software/fake_mmd.c
+$(FAKES)/built-in: private VARIANT = -rdynamic
 $(FAKES)/direct: $(FAKES)/libalteracl.so
 $(FAKES)/sycl: $(FAKES)/libsycl.so
 $(FAKES)/direct $(FAKES)/sycl: private VARIANT = -Wl,-rpath,'$$ORIGIN'

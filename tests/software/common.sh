@@ -24,7 +24,8 @@ legacy=/opt/Intel/OpenCL_boards
 vendors=/etc/OpenCL/vendors
 
 # The runtime may lie in /opt.
-[[ -z ${INTEL_OPENCL_RUNTIME-} || $0 != */runtime ]] || cp "$INTEL_OPENCL_RUNTIME" "$scratch/libalteracl.so"
+[[ -z ${INTEL_OPENCL_RUNTIME-} || $0 != */runtime ]] ||
+	cp "$INTEL_OPENCL_RUNTIME" "$scratch/libalteracl.so"
 cp /etc/ld.so.cache "$scratch"
 for place in /opt /etc /sys; do
 	mount -t tmpfs none $place || exit

@@ -3,6 +3,7 @@
  * An MMD library that only answers the runtime's first questions. build.mk makes the variants.
  * One that has a SETTING reads that variable: "VERSION|NAMES|FLAW", each part optional.
  */
+#include <fcntl.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -70,6 +71,7 @@ static void misbehave(void)
 		puts("one of many lines");
 	if (flawed("hang")) {
 		printf("process %d\n", getpid());
+		close(creat(getenv("FAKE_HANGS") ?: "/dev/null", 0600));
 		signal(SIGTERM, SIG_IGN);
 		sleep(600);
 	}

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 
 #ifdef IMPORTS
-void *const imports[] = { IMPORTS };
+void *const imports[] = { clEnqueueNDRangeKernel, IMPORTS };
+#else
+void *const imports[] = { clCreateProgramWithSource }; /* as clinfo, which starts no kernel */
 #endif
 
 #ifdef BUNDLE

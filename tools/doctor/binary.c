@@ -25,6 +25,8 @@ static const struct {
 	{ "clCreateProgramWithSource", 0, BINARY_FROM_SOURCE },
 	{ "clCreateProgramWithIL", 0, BINARY_FROM_IL },
 	{ "clCreateProgramWithBinary", 0, BINARY_FROM_BINARY },
+	{ "clEnqueueNDRangeKernel", 0, BINARY_LAUNCHES },
+	{ "clEnqueueTask", 0, BINARY_LAUNCHES },
 };
 
 static void read_symbols(struct binary *binary, Elf *elf, Elf_Data *data, size_t strings)

@@ -16,6 +16,7 @@ enum binary_trait {
 	BINARY_SPIR_BUNDLE = 1 << 7, /* SYCL kernels */
 	BINARY_FPGA_BUNDLE = 1 << 8,
 	BINARY_AOCX_BUNDLE = 1 << 9, /* an FPGA bundle with a bitstream in it */
+	BINARY_LAUNCHES = 1 << 10,   /* imports a call that starts a kernel */
 };
 
 struct binary {

@@ -127,10 +127,11 @@ void check_hidden_boards(struct software *software)
 		int left = all ? count_own_boards(software, names[i]) : 0;
 
 		if (left < all)
-			add_variable(
-				software, left ? FINDING_WARNING : FINDING_PROBLEM,
-				"env-hidden-boards", names[i],
-				PATH("this hides %d of %d board%s%s", all - left, all, plural(all),
-				     left ? "" : ", so programs get CL_DEVICE_NOT_FOUND (-1)"));
+			finding_add(software->doctor, left ? FINDING_WARNING : FINDING_PROBLEM,
+				    "env-hidden-boards",
+				    PATH("unless that is intended, correct or unset %s", names[i]),
+				    "%s=%s: this hides %d of %d board%s%s", names[i],
+				    getenv(names[i]), all - left, all, plural(all),
+				    left ? "" : ", so programs get CL_DEVICE_NOT_FOUND (-1)");
 	}
 }

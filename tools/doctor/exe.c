@@ -160,13 +160,15 @@ static void check_sycl(const struct program *program, unsigned int all)
 			program->given);
 }
 
+/* One that starts no kernel, such as clinfo, gets by without a program. */
 static void check_kernels(const struct program *program)
 {
 	unsigned int own = program->traits, all = own | program->library_traits;
 
 	if (*program->sycl.name || own & (BINARY_SPIR_BUNDLE | BINARY_FPGA_BUNDLE))
 		check_sycl(program, all);
-	else if (all & (BINARY_FROM_SOURCE | BINARY_FROM_IL) && !(all & BINARY_FROM_BINARY))
+	else if (all & BINARY_LAUNCHES && all & (BINARY_FROM_SOURCE | BINARY_FROM_IL) &&
+		 !(all & BINARY_FROM_BINARY))
 		finding_add(
 			program->software->doctor, FINDING_PROBLEM, "exe-source", USE_AOCX,
 			"%s calls clCreateProgramWith%s and never clCreateProgramWithBinary, but " ONLY_AOCX

@@ -82,6 +82,22 @@ static void report_crash(const struct software *software, const struct platforms
 		child_quote(child).text);
 }
 
+/* For a runtime that is registered, and yet does not appear. */
+static struct path absence_remedy(const struct software *software, const struct platforms *seen)
+{
+	if (!*software->runtime.name || !software->libraries || software->bypasses_icd)
+		return path_of(MEND_ABOVE);
+	if (variable("OCL_ICD_FILENAMES"))
+		return path_of("not every loader reads OCL_ICD_FILENAMES: " WRITE_ENTRY,
+			       ICD_FOLDER);
+	if (strchr(seen->opencl, '/'))
+		return path_of(
+			"mend what is reported above; if that loader is a conda environment's, " WRITE_ENTRY,
+			"$CONDA_PREFIX" ICD_FOLDER);
+	return path_of(
+		"mend what is reported above; or run the program with OCL_ICD_DEBUG=7 and ACL_HAL_DEBUG=1 to see why");
+}
+
 static void report_absence(const struct software *software, const struct platforms *seen,
 			   const struct child *child)
 {
@@ -96,11 +112,7 @@ static void report_absence(const struct software *software, const struct platfor
 			seen->emulator);
 	if (software->runtime_named || software->bypasses_icd)
 		finding_add(doctor, software->grave, "runtime-no-platform",
-			    *software->runtime.name && software->libraries &&
-					    variable("OCL_ICD_FILENAMES")
-				    ? PATH("not every loader reads OCL_ICD_FILENAMES: " WRITE_ENTRY,
-					   ICD_FOLDER)
-				    : MEND_ABOVE,
+			    absence_remedy(software, seen).name,
 			    "Intel's FPGA platform does not appear through %s%s%s", seen->opencl,
 			    software->libraries ? "" : ", as happens when no MMD loads",
 			    child_quote(child).text);
@@ -159,8 +171,11 @@ static bool check_private_loader(struct software *software, const char *opencl, 
 	if (seen.boards < 0) {
 		finding_add(
 			software->doctor, software->grave, "icd-environment",
-			PATH(WRITE_ENTRY "%s", entries,
-			     pyopencl ? "" : ", or install conda-forge's ocl-icd-system"),
+			icd_variable() && !pyopencl
+				? PATH("unset %s, or " WRITE_ENTRY, icd_variable(),
+				       "the folder that it names")
+				: PATH(WRITE_ENTRY "%s", entries,
+				       pyopencl ? "" : ", or install conda-forge's ocl-icd-system"),
 			"this environment has an OpenCL loader of its own, %s, and Intel's FPGA platform does not appear through it%s%s",
 			opencl, *seen.load_failure.text ? ": " : "", seen.load_failure.text);
 		return false;
