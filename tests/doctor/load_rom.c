@@ -21,7 +21,7 @@ int main(int argc, char **argv)
 
 	if (argc != 2)
 		errx(2, "usage: load_rom TEXT");
-	bitstream_describe(&design, profile_find("a10"), "", NULL);
+	bitstream_describe(&design, profile_find("a10"), "", NULL, NULL);
 	snprintf(design.rom, sizeof(design.rom), "%s", argv[1]);
 	design.size = sizeof(words);
 	bitstream_write(&design, words);
