@@ -2,7 +2,6 @@
 /* aclhost bench */
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <limits.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,6 +9,8 @@
 #include <unistd.h>
 
 #include "tools/buffer.h"
+#include "tools/install/install.h"
+#include "tools/install/registry.h"
 #include "tools/inventory.h"
 #include "tools/json.h"
 #include "tools/measure.h"
@@ -41,15 +42,13 @@ struct bench {
 
 static int use_own_library(struct error *error)
 {
-	static char path[PATH_MAX + sizeof("/lib/libaclhost_mmd.so")];
-	char program[PATH_MAX] = "";
+	static struct path path;
+	struct path package = { "" };
+	int ret = find_package(NULL, &package, error);
 
-	if (readlink("/proc/self/exe", program, sizeof(program) - 1) < 0)
-		return error_set(error, ENOENT, "cannot find the library: %s; name it with --mmd",
-				 strerror(errno));
-	snprintf(path, sizeof(path), "%s/lib/libaclhost_mmd.so", dirname(dirname(program)));
-	library = path;
-	return 0;
+	path = path_of("%s/linux64/lib/" LIBRARY_18, package.name);
+	library = path.name;
+	return ret;
 }
 
 static const char *listed_name(const struct mmd_names *names, const char *name)

@@ -82,8 +82,6 @@ static int run_command(const struct command *command, int argc, char **argv)
 		if (option && command->set_option(option, optarg, &error))
 			return wrong_usage(&error);
 	}
-	if (command->check_options && command->check_options(&error))
-		return wrong_usage(&error);
 	if (argc - optind < command->operands ||
 	    argc - optind > command->operands + command->optional_operands) {
 		error_format(&error, "too %s arguments; usage: aclhost %s %s",
@@ -91,6 +89,8 @@ static int run_command(const struct command *command, int argc, char **argv)
 			     command->synopsis);
 		return wrong_usage(&error);
 	}
+	if (command->check_usage && command->check_usage(argv + optind, &error))
+		return wrong_usage(&error);
 	return error_report(command->run(argv + optind, &error), &error) ? EXIT_FAILURE
 									 : EXIT_SUCCESS;
 }

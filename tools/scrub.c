@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
 
@@ -167,11 +166,6 @@ static int run(char *const *operands, struct error *error)
 	struct card *card;
 	int ret;
 
-	if (!all == !operands[0]) {
-		error_format(error, "give either a board or --all; see 'aclhost scrub --help'");
-		error_report(-EINVAL, error);
-		exit(EXIT_USAGE);
-	}
 	ret = inventory_take(&inventory, error);
 	if (ret)
 		return ret;
@@ -184,6 +178,14 @@ static int run(char *const *operands, struct error *error)
 		ret = error_set(error, ENODEV, "no board found; see 'aclhost doctor'");
 	inventory_free(&inventory);
 	return ret;
+}
+
+static int check_usage(char *const *operands, struct error *error)
+{
+	if (!all == !operands[0])
+		return error_set(error, EINVAL,
+				 "give either a board or --all; see 'aclhost scrub --help'");
+	return 0;
 }
 
 static const struct option options[] = {
@@ -208,6 +210,7 @@ const struct command scrub_command = {
 		"  aclhost scrub acla10_ref0\n"
 		"  aclhost scrub --all --verify\n",
 	.options = options,
+	.check_usage = check_usage,
 	.optional_operands = 1,
 	.run = run,
 };

@@ -17,7 +17,8 @@ struct command {
 	/* Ended by COMMON_OPTIONS. A switch sets its flag; a value goes to set_option(). */
 	const struct option *options;
 	int (*set_option)(int key, const char *value, struct error *error);
-	int (*check_options)(struct error *error); /* how they go together; may be NULL */
+	/* How the options and operands go together. May be NULL. */
+	int (*check_usage)(char *const *operands, struct error *error);
 	int operands;
 	int optional_operands;
 	/* operands ends with NULL. */

@@ -29,7 +29,7 @@ __attribute__((constructor)) static void start(void)
 static cl_int get_info(cl_platform_id id, cl_platform_info what, size_t room, void *value,
 		       size_t *size)
 {
-	const char *text = what == CL_PLATFORM_NAME ? PLATFORM : "OpenCL 1.2 Version 0.0";
+	const char *text = what == CL_PLATFORM_NAME ? PLATFORM : getenv("FAKE_RELEASE") ?: "OpenCL 1.2 Version 2025.0";
 
 	(void)id;
 	if (what == CL_PLATFORM_EXTENSIONS)

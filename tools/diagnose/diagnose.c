@@ -183,11 +183,6 @@ static int run(char *const *operands, struct error *error)
 	struct inventory inventory;
 	int ret;
 
-	if (soak_seconds && (probe_only || !operands[0])) {
-		error_format(error, "--soak needs a board, and no --probe; see 'aclhost list'");
-		error_report(-EINVAL, error);
-		exit(EXIT_USAGE);
-	}
 	if (operands[0])
 		return diagnose_one(operands[0], error);
 
@@ -218,6 +213,14 @@ static int set_soak(int key, const char *value, struct error *error)
 	return 0;
 }
 
+static int check_usage(char *const *operands, struct error *error)
+{
+	if (soak_seconds && (probe_only || !operands[0]))
+		return error_set(error, EINVAL,
+				 "--soak needs a board, and no --probe; see 'aclhost list'");
+	return 0;
+}
+
 static const struct option options[] = {
 	{ "probe", no_argument, &probe_only, 1 },
 	{ "soak", optional_argument, NULL, 's' },
@@ -242,6 +245,7 @@ const struct command diagnose_command = {
 		"  aclhost diagnose 3b:00.0 --soak=3600\n",
 	.options = options,
 	.set_option = set_soak,
+	.check_usage = check_usage,
 	.optional_operands = 1,
 	.run = run,
 };

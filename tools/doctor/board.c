@@ -33,7 +33,8 @@ static bool read_design(struct doctor *doctor, const struct board *board, struct
 	ret = autodiscovery_parse(&seen->design, span_of(seen->rom), &error);
 	if (ret == -EPROTONOSUPPORT)
 		finding_add(
-			doctor, FINDING_PROBLEM, "rom-version",
+			doctor, doctor->older_runtime ? FINDING_WARNING : FINDING_PROBLEM,
+			"rom-version",
 			RELOAD ", or use the runtime of the SDK that compiled this one",
 			"%s: the loaded design's ROM has version %u; Intel's runtime since 19.3 needs %u, and aborts on it",
 			seen->name, seen->design.version, AUTODISCOVERY_VERSION);

@@ -1,44 +1,19 @@
 // SPDX-License-Identifier: MIT
 /* What is on the PCI bus, whatever drives it. */
-#include <pci/pci.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/doctor/doctor.h"
 #include "tools/file.h"
 #include "tools/install/vendor.h"
+#include "tools/pci.h"
 
-#define VENDOR_ALTERA 0x1172
-#define VENDOR_BITTWARE 0x198a
 #define VENDOR_INTEL 0x8086
 
 struct link {
 	double speed; /* GT/s; 0 if unknown, like the width */
 	double width;
 };
-
-/* libpci's error handler has no context, and must not return. Its default one exits. */
-static jmp_buf escape;
-static char complaint[256];
-
-__attribute__((noreturn, format(printf, 1, 2))) static void on_error(char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(complaint, sizeof(complaint), format, args);
-	va_end(args);
-	longjmp(escape, 1);
-}
-
-/* NOLINTNEXTLINE(readability-non-const-parameter): the type is libpci's */
-static void on_warning(char *format, ...)
-{
-	(void)format;
-}
 
 static bool in_inventory(const struct doctor *doctor, const char *address)
 {
@@ -62,19 +37,16 @@ static bool is_pac(const struct pci_dev *device)
 /* Returns whether it is an FPGA card that is none of our boards. */
 static bool check_foreign(struct doctor *doctor, struct pci_dev *device)
 {
-	char address[32];
+	const struct path path = device_address(device);
+	const char *address = path.name;
 
-	pci_fill_info(device, PCI_FILL_IDENT | PCI_FILL_CLASS);
-	snprintf(address, sizeof(address), "%04x:%02x:%02x.%d", device->domain, device->bus,
-		 device->dev, device->func);
 	if (is_pac(device)) {
 		finding_add(doctor, severity_of_unusable(doctor), "foreign-card",
 			    "use OPAE and the card's own board package for it",
 			    "%s is an Intel PAC card, which aclhost does not drive", address);
 		return true;
 	}
-	if ((device->vendor_id != VENDOR_ALTERA && device->vendor_id != VENDOR_BITTWARE) ||
-	    in_inventory(doctor, address))
+	if (!has_fpga_vendor(device) || in_inventory(doctor, address))
 		return false;
 	finding_add(
 		doctor, severity_of_unusable(doctor), "foreign-image",
@@ -86,12 +58,11 @@ static bool check_foreign(struct doctor *doctor, struct pci_dev *device)
 	return true;
 }
 
-static void scan(struct doctor *doctor, struct pci_access *bus)
+static void check_cards(struct pci_access *bus, void *context)
 {
+	struct doctor *doctor = context;
 	size_t cards = doctor->inventory.count;
 
-	pci_init(bus);
-	pci_scan_bus(bus);
 	for (struct pci_dev *device = bus->devices; device; device = device->next)
 		cards += check_foreign(doctor, device);
 	if (!cards)
@@ -99,23 +70,6 @@ static void scan(struct doctor *doctor, struct pci_access *bus)
 			doctor, FINDING_PROBLEM, "no-card",
 			"check the card's seating and auxiliary power; if its FPGA was blank when the host started, load the base image with quartus_pgm and reboot without a power cycle; in a virtual machine, pass the card through",
 			"no FPGA card is on the PCI bus, so programs get CL_DEVICE_NOT_FOUND");
-}
-
-static void check_cards(struct doctor *doctor)
-{
-	struct pci_access *const bus = pci_alloc();
-
-	/* The other methods need root, and some write to I/O ports. */
-	bus->method = PCI_ACCESS_SYS_BUS_PCI;
-	bus->error = on_error;
-	bus->warning = on_warning;
-	if (setjmp(escape))
-		finding_add(doctor, FINDING_PROBLEM, "no-sysfs",
-			    "mount sysfs on /sys, also in a container or chroot",
-			    "cannot list the PCI bus: %s", complaint);
-	else
-		scan(doctor, bus);
-	pci_cleanup(bus);
 }
 
 static double read_number(const char *address, const char *attribute)
@@ -161,7 +115,12 @@ static void check_link(struct doctor *doctor, const struct card *card)
 
 void check_bus(struct doctor *doctor)
 {
-	check_cards(doctor);
+	struct error error;
+
+	if (with_pci_bus(check_cards, doctor, &error))
+		finding_add(doctor, FINDING_PROBLEM, "no-sysfs",
+			    "mount sysfs on /sys, also in a container or chroot",
+			    "cannot list the PCI bus: %s", error.text);
 	for (size_t i = 0; i < doctor->inventory.count; i++)
 		check_link(doctor, &doctor->inventory.cards[i]);
 }

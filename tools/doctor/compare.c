@@ -1,22 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The user's file against the boards. */
-#include <stdlib.h>
-
 #include "tools/doctor/designs.h"
 #include "tools/text.h"
-
-/* The runtime then neither checks nor loads a file, and takes the kernels from the board's ROM. */
-#define MODE_PRELOADED 3
-
-/* The variable that selects that mode, or NULL. */
-static const char *preloaded_by(void)
-{
-	const char *name = "CL_CONTEXT_COMPILER_MODE_INTELFPGA";
-
-	if (!getenv(name))
-		name = "CL_CONTEXT_COMPILER_MODE_ALTERA";
-	return strtol(getenv(name) ?: "", NULL, 10) == MODE_PRELOADED ? name : NULL;
-}
 
 static bool same_memories(const struct autodiscovery *left, const struct autodiscovery *right)
 {

@@ -21,8 +21,8 @@ static void examine(struct doctor *doctor)
 		check_bus(doctor);
 		check_driver(doctor);
 	}
-	check_boards(doctor);
 	check_software(doctor);
+	check_boards(doctor);
 	finding_add(
 		doctor, FINDING_NOTE, "aocx-only", NULL,
 		"The boards take only precompiled aocx files (clCreateProgramWithBinary): no source, and no SPIR or SPIR-V.");
@@ -33,8 +33,6 @@ static int run(char *const *operands, struct error *error)
 	struct doctor doctor = { .file = operands[0], .kernel = given_kernel, .exe = given_exe };
 	size_t problems;
 
-	if (doctor.kernel && !doctor.file)
-		return error_set(error, EINVAL, "--kernel needs a file to look in; give the aocx");
 	examine(&doctor);
 	if (as_json)
 		findings_print_json(&doctor);
@@ -56,6 +54,13 @@ static int set_option(int key, const char *value, struct error *error)
 {
 	(void)error;
 	*(key == 'k' ? &given_kernel : &given_exe) = value;
+	return 0;
+}
+
+static int check_usage(char *const *operands, struct error *error)
+{
+	if (given_kernel && !operands[0])
+		return error_set(error, EINVAL, "--kernel needs a file to look in; give the aocx");
 	return 0;
 }
 
@@ -84,6 +89,7 @@ const struct command doctor_command = {
 		"  aclhost doctor --json | jq -r '.findings[] | select(.severity == \"problem\").id'\n",
 	.options = options,
 	.set_option = set_option,
+	.check_usage = check_usage,
 	.optional_operands = 1,
 	.run = run,
 };

@@ -14,6 +14,7 @@ enum severity {
 struct doctor {
 	const char *file, *kernel, *exe; /* as given, or NULL */
 	struct inventory inventory;
+	bool older_runtime; /* from before 19.3, so it reads designs that we cannot */
 	struct finding *findings;
 	size_t count;
 };
@@ -32,6 +33,9 @@ void findings_print_json(const struct doctor *doctor);
 
 /* A card that cannot be used stops no job as long as another can. */
 enum severity severity_of_unusable(const struct doctor *doctor);
+
+/* The variable that makes the runtime ignore the aocx and use the loaded design, or NULL. */
+const char *preloaded_by(void);
 
 /* Cards with and without an OpenCL image, and their links. */
 void check_bus(struct doctor *doctor);

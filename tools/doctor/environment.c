@@ -56,6 +56,14 @@ static void check_compiler_mode(const struct software *software)
 			    "%s=%ld: %s", name, mode, effects[mode]);
 }
 
+const char *preloaded_by(void)
+{
+	const char *name = SETTING("CL_CONTEXT_COMPILER_MODE");
+	const char *value = name ? getenv(name) : NULL;
+
+	return value && strtol(value, NULL, 10) == PRELOADED_MODE ? name : NULL;
+}
+
 static void check_other_devices(const struct software *software)
 {
 	const char *offline = SETTING("CL_CONTEXT_OFFLINE_DEVICE");

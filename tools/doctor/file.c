@@ -88,7 +88,8 @@ static void check_description(struct doctor *doctor, struct given_file *file)
 			    file->image.board.size ? ".acl.autodiscovery" : ".acl.board");
 	else if (ret == -EPROTONOSUPPORT)
 		finding_add(
-			doctor, FINDING_PROBLEM, "file-version",
+			doctor, doctor->older_runtime ? FINDING_WARNING : FINDING_PROBLEM,
+			"file-version",
 			RECOMPILE ", or use the runtime of the SDK that compiled it",
 			"%s has autodiscovery version %u, and Intel's runtime since 19.3 needs %u" REFUSED,
 			doctor->file, design->version, AUTODISCOVERY_VERSION);

@@ -57,6 +57,7 @@ static void report_platform(const struct software *software, const struct platfo
 	const char *version = strstr(platform->version, "Version ");
 	struct doctor *doctor = software->doctor;
 
+	doctor->older_runtime = version && strverscmp(version, "Version 19.3") < 0;
 	finding_add(doctor, FINDING_NOTE, "runtime", NULL,
 		    "Runtime %s (%s) shows %d device%s for %d usable board%s.", platform->file.name,
 		    version ?: platform->version, devices, plural(devices), usable, plural(usable));

@@ -163,8 +163,9 @@ static int set_option(int key, const char *value, struct error *error)
 	return 0;
 }
 
-static int check_options(struct error *error)
+static int check_usage(char *const *operands, struct error *error)
 {
+	(void)operands;
 	if (!given_bsp != !given_to)
 		return error_set(error, EINVAL, "--bsp and --to go together; give both");
 	if (given_bsp && (enable_520n || require_module || given_package))
@@ -206,6 +207,6 @@ const struct command install_command = {
 		"  aclhost install --bsp /opt/bsp/a10_ref --to ~/aclhost-a10\n",
 	.options = options,
 	.set_option = set_option,
-	.check_options = check_options,
+	.check_usage = check_usage,
 	.run = run,
 };

@@ -89,8 +89,9 @@ static int set_option(int key, const char *value, struct error *error)
 			 MAX_COUNT, value);
 }
 
-static int check_options(struct error *error)
+static int check_usage(char *const *operands, struct error *error)
 {
+	(void)operands;
 	if (as_prometheus && (as_json || interval || count))
 		return error_set(
 			error, EINVAL,
@@ -123,7 +124,7 @@ const struct command monitor_command = {
 		"  aclhost monitor --prometheus >aclhost.new && mv aclhost.new aclhost.prom\n",
 	.options = options,
 	.set_option = set_option,
-	.check_options = check_options,
+	.check_usage = check_usage,
 	.optional_operands = 1,
 	.run = run,
 };

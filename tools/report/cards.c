@@ -1,49 +1,27 @@
 // SPDX-License-Identifier: MIT
 /* Every PCI device that is or might be a board, and the port above it. */
-#include <pci/pci.h>
-#include <setjmp.h>
-#include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
 #include "mmd/core/scan.h"
+#include "tools/pci.h"
 #include "tools/report/report.h"
 
 /* All of a board's attributes but uevent. */
 #define ATTRIBUTES DRIVER_NAME "/acl*/[!u]* " DRIVER_NAME "/acl*/statistics/*"
 #define DEVICES "/sys/bus/pci/devices"
-#define VENDOR_ALTERA 0x1172
-#define VENDOR_NALLATECH 0x198a
 #define BASE_CLASS_ACCELERATOR 0x12
 #define INTERFACE_OPENCL 0x01
 #define BARS 6
 #define CONFIG_SIZE 4096
 #define CONFIG_ROW 16
 
-#define FIELDS                                                                                     \
-	(PCI_FILL_IDENT | PCI_FILL_CLASS | PCI_FILL_CLASS_EXT | PCI_FILL_SUBSYS | PCI_FILL_BASES | \
-	 PCI_FILL_SIZES)
-
-/* libpci's error handler has no argument of ours, and must not return. */
-static jmp_buf escape;
-static char complaint[256];
-
-static __attribute__((noreturn, format(printf, 1, 2))) void give_up(char *format, ...)
-{
-	va_list args;
-
-	va_start(args, format);
-	vsnprintf(complaint, sizeof(complaint), format, args);
-	va_end(args);
-	longjmp(escape, 1);
-}
-
 /* As the driver matches it. */
 bool has_opencl_class(struct pci_dev *device)
 {
 	return device->device_class >> 8 == BASE_CLASS_ACCELERATOR &&
-	       device->prog_if == INTERFACE_OPENCL;
+	       (device_number(device, "class") & 0xff) == INTERFACE_OPENCL;
 }
 
 static void report_bars(struct report *report, const struct pci_dev *device)
@@ -104,10 +82,12 @@ static void report_device(struct report *report, struct pci_dev *device, const c
 	struct path driver = link_name(PATH("%s/driver", folder));
 	struct path group = link_name(PATH("%s/iommu_group", folder));
 
+	pci_fill_info(device, PCI_FILL_BASES | PCI_FILL_SIZES);
 	text_print(&report->addresses, "%s\n", basename(folder));
-	report_line(report, "IDs: %04x:%04x, subsystem %04x:%04x, class %04x%02x, revision %02x",
-		    device->vendor_id, device->device_id, device->subsys_vendor_id,
-		    device->subsys_id, device->device_class, device->prog_if, device->rev_id);
+	report_line(report, "IDs: %04x:%04x, subsystem %04lx:%04lx, class %06lx, revision %02lx",
+		    device->vendor_id, device->device_id, device_number(device, "subsystem_vendor"),
+		    device_number(device, "subsystem_device"), device_number(device, "class"),
+		    device_number(device, "revision"));
 	report_line(report, "driver: %s", *driver.name ? driver.name : "none");
 	report_bars(report, device);
 	report_msi(report, device);
@@ -117,16 +97,11 @@ static void report_device(struct report *report, struct pci_dev *device, const c
 		     "aer_rootport_total_*");
 }
 
-static struct path address_of(const struct pci_dev *device)
-{
-	return path_of("%04x:%02x:%02x.%u", device->domain, device->bus, device->dev, device->func);
-}
-
 static struct pci_dev *find_device(struct pci_access *bus, const char *address)
 {
 	struct pci_dev *device = bus->devices;
 
-	while (device && strcmp(address_of(device).name, address) != 0)
+	while (device && strcmp(device_address(device).name, address) != 0)
 		device = device->next;
 	return device;
 }
@@ -143,7 +118,6 @@ static void report_port(struct report *report, struct pci_access *bus, const cha
 		return;
 	}
 	report_heading(report, "Port %s, above %s", basename(folder), basename(card_folder));
-	pci_fill_info(port, FIELDS);
 	report_device(report, port, folder);
 	report_config(report, port, basename(folder));
 }
@@ -165,43 +139,32 @@ static void report_card(struct report *report, struct pci_dev *card, const char 
 	report_config(report, card, address);
 }
 
-static void report_bus(struct report *report, struct pci_access *bus, const glob_t *folders)
+static void report_bus(struct pci_access *bus, void *context)
 {
-	pci_init(bus);
-	pci_scan_bus(bus);
-	for (size_t i = 0; i < folders->gl_pathc; i++) {
-		const char *folder = folders->gl_pathv[i];
+	struct report *report = context;
+	struct error ignored;
+	glob_t folders;
+
+	/* For their order, which libpci does not keep. */
+	folder_list(DEVICES, "*:*", &folders, &ignored);
+	for (size_t i = 0; i < folders.gl_pathc; i++) {
+		const char *folder = folders.gl_pathv[i];
 		struct pci_dev *device = find_device(bus, basename(folder));
 
-		if (!device)
-			continue;
-		pci_fill_info(device, FIELDS);
-		if (device->vendor_id == VENDOR_ALTERA || device->vendor_id == VENDOR_NALLATECH ||
-		    has_opencl_class(device)) {
+		if (device && (has_fpga_vendor(device) || has_opencl_class(device))) {
 			report_card(report, device, folder);
 			report_port(report, bus, folder);
 		}
 	}
+	globfree(&folders);
 	if (!report->addresses.size)
 		report_heading(report, "No card of vendor 1172 or 198a, or of class 12xx01");
 }
 
 void report_cards(struct report *report)
 {
-	struct pci_access *bus = pci_alloc();
 	struct error error;
-	glob_t folders;
 
-	/* libpci's other methods write to I/O ports. */
-	bus->method = PCI_ACCESS_SYS_BUS_PCI;
-	bus->error = give_up;
-	/* For their order, which libpci does not keep. */
-	if (folder_list(DEVICES, "*:*", &folders, &error))
+	if (with_pci_bus(report_bus, report, &error))
 		report_heading(report, "PCI devices: left out: %s", error.text);
-	else if (setjmp(escape))
-		report_heading(report, "Further PCI devices: left out: %s", complaint);
-	else
-		report_bus(report, bus, &folders);
-	globfree(&folders);
-	pci_cleanup(bus);
 }

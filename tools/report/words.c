@@ -6,14 +6,13 @@
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <pci/pci.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "tools/pci.h"
 #include "tools/report/report.h"
 
-#define VENDOR_ALTERA 0x1172
 #define SUBSYSTEM_A10 0xa151
 #define SUBSYSTEM_S10 0x5170
 #define VENDOR_DRIVER_PREFIX "aclpci"
@@ -37,7 +36,8 @@
 static bool is_kit(struct pci_dev *card, uint16_t subsystem)
 {
 	return card->vendor_id == VENDOR_ALTERA && has_opencl_class(card) &&
-	       card->subsys_vendor_id == VENDOR_ALTERA && card->subsys_id == subsystem;
+	       device_number(card, "subsystem_vendor") == VENDOR_ALTERA &&
+	       device_number(card, "subsystem_device") == subsystem;
 }
 
 static bool is_asleep(struct pci_dev *card)
