@@ -97,11 +97,6 @@ int flash_open_file(struct flash_job *job, struct error *error)
 	return ret;
 }
 
-void flash_close_file(struct flash_job *job)
-{
-	image_unmap(job->file);
-}
-
 /* These run on the same hardware, and flashing is how one changes between them. */
 static bool is_kit_variant(struct span name)
 {

@@ -137,7 +137,7 @@ static int run(char *const *operands, struct error *error)
 			board_close(&board);
 		}
 	}
-	flash_close_file(&job);
+	image_unmap(job.file);
 	return ret;
 }
 

@@ -43,7 +43,6 @@ static inline bool flash_uses_kit_chain(const struct flash_job *job)
 }
 
 int flash_open_file(struct flash_job *job, struct error *error);
-void flash_close_file(struct flash_job *job);
 int flash_check_fit(const struct flash_job *job, struct error *error);
 
 /* Settles cable and target. given is the value of --cable, or NULL. */
