@@ -214,15 +214,14 @@ TEST_F(channels, a_dead_link_is_noticed_and_leaves_no_channel_on)
 TEST_F(channels, unbinding_ends_them)
 {
 	unsigned char *data = map_small_pages(PAGE);
-	char address[16];
+	struct aclhost_info info = info_of(self->fd);
 
-	snprintf(address, sizeof(address), "0000:%02x:00.0", info_of(self->fd).pci_bus);
 	ASSERT_TRUE(start_loopback(self->fd, PAGE, MIB));
 	ASSERT_LT(0, stream(self->fd, PUSH, data, PAGE));
-	ASSERT_EQ(0, write_attribute("/sys/bus/pci/drivers/aclhost/unbind", address));
+	ASSERT_EQ(0, bind_board(&info, "unbind"));
 	EXPECT_EQ(-ENODEV, stream(self->fd, PULL, data, PAGE));
 	EXPECT_EQ(0, set_channel(self->fd, PULL, 0));
-	ASSERT_EQ(0, write_attribute("/sys/bus/pci/drivers/aclhost/bind", address));
+	ASSERT_EQ(0, bind_board(&info, "bind"));
 	EXPECT_TRUE(loops_back(claim_board(), PAGE, 2 * PAGE));
 }
 

@@ -123,22 +123,28 @@ TEST_F_TIMEOUT(claimed, guarding_jtag, SECONDS)
 
 static int open_channel(int fd)
 {
-	struct aclhost_channel request = { sizeof(request), .ring_size = 4 * PAGE };
+	struct aclhost_channel request = { sizeof(request), .ring_size = 2 * PAGE };
 
 	return call(fd, ACLHOST_IOCTL_OPEN_CHANNEL, &request);
 }
 
-/* The driver keeps what it has got, so each try fails the second allocation that is left. */
+/* The driver keeps a channel's memory until removal, so each round binds the board anew. */
 TEST_F_TIMEOUT(claimed, opening_a_channel, SECONDS)
 {
-	int result = -ENOMEM, tries = 0;
-
-	while (result == -ENOMEM && tries < 50) {
-		result = FAILING(tries++ ? 2 : 1, open_channel(self->fd));
-		ASSERT_TRUE(board_works(self->fd));
+	if (!(self->info.caps & ACLHOST_CAP_CHANNELS)) {
+		EXPECT_EQ(-EOPNOTSUPP, open_channel(self->fd));
+		return;
 	}
-	EXPECT_EQ(self->info.caps & ACLHOST_CAP_CHANNELS ? 0 : -EOPNOTSUPP, result);
-	EXPECT_EQ(!result, tries > 4);
+	FOR_EACH_ALLOCATION() {
+		int result = FAILING(nth, open_channel(self->fd));
+
+		EXPECT_TRUE(is_clean(result));
+		EXPECT_EQ(result ? 0 : -EBUSY, open_channel(self->fd));
+		ASSERT_TRUE(board_works(self->fd));
+		close(self->fd);
+		ASSERT_EQ(0, bind_board(&self->info, "unbind") ?: bind_board(&self->info, "bind"));
+		self->fd = claim_board();
+	}
 }
 
 TEST_HARNESS_MAIN

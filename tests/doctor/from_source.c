@@ -24,5 +24,6 @@ int main(void)
 	status = clBuildProgram(program, 1, &device, "", NULL, NULL);
 	clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL);
 	printf("OpenCL error %d, log '%s'\n", status, log);
-	return status != CL_SUCCESS;
+	return status || clEnqueueTask(clCreateCommandQueue(context, device, 0, NULL),
+				       clCreateKernel(program, "k", NULL), 0, NULL, NULL);
 }

@@ -6,16 +6,6 @@
 #include "tests/driver/support.h"
 #include "tests/model/control.h"
 
-static int bind_board(const struct aclhost_info *info, const char *action)
-{
-	char path[64], address[32];
-
-	snprintf(path, sizeof(path), "/sys/bus/pci/drivers/aclhost/%s", action);
-	snprintf(address, sizeof(address), "%04x:%02x:%02x.%x", info->pci_domain, info->pci_bus,
-		 info->pci_devfn >> 3, info->pci_devfn & 7);
-	return write_attribute(path, address);
-}
-
 CLAIMED_FIXTURE(lifetime)
 
 TEST_F(lifetime, a_file_survives_unbinding_and_does_not_block_the_new_board)

@@ -158,6 +158,16 @@ int write_attribute(const char *path, const char *text)
 	return result;
 }
 
+int bind_board(const struct aclhost_info *info, const char *action)
+{
+	char path[64], address[32];
+
+	snprintf(path, sizeof(path), "/sys/bus/pci/drivers/aclhost/%s", action);
+	snprintf(address, sizeof(address), "%04x:%02x:%02x.%x", info->pci_domain, info->pci_bus,
+		 info->pci_devfn >> 3, info->pci_devfn & 7);
+	return write_attribute(path, address);
+}
+
 uint64_t statistic(const char *name)
 {
 	char full[PATH_MAX], text[32];

@@ -43,6 +43,8 @@ bool round_trip(int fd);
 /* Paths are relative to the board's folder in sysfs, unless they start with a slash. */
 int write_attribute(const char *path, const char *text);
 uint64_t statistic(const char *name);
+/* action is "bind" or "unbind". */
+int bind_board(const struct aclhost_info *info, const char *action);
 
 /* The model's knobs for this board. Tests that need them skip where there is no model. */
 uint64_t knob(const char *name);

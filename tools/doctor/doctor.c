@@ -21,6 +21,7 @@ static void examine(struct doctor *doctor)
 		check_bus(doctor);
 		check_driver(doctor);
 	}
+	/* First, because the runtime decides which designs will do. */
 	check_software(doctor);
 	check_boards(doctor);
 	finding_add(
