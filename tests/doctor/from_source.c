@@ -25,5 +25,5 @@ int main(void)
 	clGetProgramBuildInfo(program, device, CL_PROGRAM_BUILD_LOG, sizeof(log), log, NULL);
 	printf("OpenCL error %d, log '%s'\n", status, log);
 	return status || clEnqueueTask(clCreateCommandQueue(context, device, 0, NULL),
-				       clCreateKernel(program, "k", NULL), 0, NULL, NULL);
+				       clCreateKernel(program, "nothing", NULL), 0, NULL, NULL);
 }
