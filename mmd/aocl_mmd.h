@@ -87,6 +87,13 @@ int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, si
 int aocl_mmd_program(int handle, void *image, size_t size, aocl_mmd_program_mode_t mode);
 int aocl_mmd_reprogram(int handle, void *image, size_t size);
 
+/*
+ * Memory that a board shares with the host. Ours have none, so the first returns NULL and the
+ * second does nothing. The SDKs' runtimes load no library that lacks them.
+ */
+void *aocl_mmd_shared_mem_alloc(int handle, size_t size, unsigned long long *device_address);
+void aocl_mmd_shared_mem_free(int handle, void *memory, size_t size);
+
 #define AOCL_MMD_DEVICE_TO_HOST 0
 #define AOCL_MMD_HOST_TO_DEVICE 1
 

@@ -102,3 +102,17 @@ int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, si
 						.source = src_offset,
 						.length = length });
 }
+
+/* The runtime then takes ordinary host memory. */
+// NOLINTNEXTLINE(readability-non-const-parameter): the runtime fixes the signature
+void *aocl_mmd_shared_mem_alloc(int handle, size_t size, unsigned long long *device_address)
+{
+	(void)handle, (void)size, (void)device_address;
+	return NULL;
+}
+
+/* Runtime 19.1 passes garbage here. */
+void aocl_mmd_shared_mem_free(int handle, void *memory, size_t size)
+{
+	(void)handle, (void)memory, (void)size;
+}
