@@ -1,8 +1,9 @@
 # SPDX-License-Identifier: MIT
 
-CORE_OBJECTS := $(call objects,$(wildcard mmd/core/*.c))
+CORE_OBJECTS := $(call objects,$(wildcard mmd/core/*.c) mmd/runtime/release.c)
 CORE_LIBS := -ludev -lelf
-MMD_OBJECTS := $(call objects,$(filter-out mmd/version.c,$(wildcard mmd/*.c)))
+MMD_OBJECTS := $(call objects,$(filter-out mmd/version.c mmd/runtime/release.c,\
+	$(wildcard mmd/*.c mmd/runtime/*.c)))
 MMD_LIBRARIES := build/lib/libaclhost_mmd.so build/lib/libaclhost_mmd_14.so
 
 all: $(MMD_LIBRARIES)
@@ -23,4 +24,4 @@ build/obj/mmd/version_14.o: mmd/version.c
 $(MMD_LIBRARIES): $(MMD_OBJECTS) $(CORE_OBJECTS) mmd/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=mmd/exports.map \
-		-Wl,--gc-sections,-z,nodelete,-z,defs -o $@ $(filter %.o,$^) $(CORE_LIBS)
+		-Wl,--gc-sections,-z,nodelete,-z,defs -o $@ $(filter %.o,$^) $(CORE_LIBS) -ldl
