@@ -9,6 +9,7 @@
 #include <string.h>
 
 #include "mmd/core/autodiscovery.h"
+#include "tests/model/profile.h"
 
 #define BLANKS " \t\r\n"
 #define DIGITS "0123456789"
@@ -40,7 +41,7 @@ struct kernel_entry {
 
 struct reader {
 	const char *path;
-	unsigned int line;
+	unsigned int version, line;
 	char *word[MOST_WORDS];
 	size_t words;
 	struct kernel_entry kernel;
@@ -79,9 +80,14 @@ static void list_close(struct list *list)
 		checked(NULL);
 }
 
-/* An entry whose words come after their number. Each has one blank before it. */
-__attribute__((format(printf, 2, 3))) static void list_add(struct list *list, const char *format,
-							   ...)
+static bool has_counts(const struct reader *r)
+{
+	return r->version >= ROM_SINCE_COUNTS;
+}
+
+/* An entry, after the number of its words if the version counts them. A blank comes before each. */
+__attribute__((format(printf, 3, 4))) static void
+list_add(const struct reader *r, struct list *list, const char *format, ...)
 {
 	unsigned int words = 0;
 	va_list arguments;
@@ -93,7 +99,9 @@ __attribute__((format(printf, 2, 3))) static void list_add(struct list *list, co
 	va_end(arguments);
 	for (const char *c = text; *c; c++)
 		words += *c == ' ';
-	fprintf(list->stream, " %u%s", words, text);
+	if (has_counts(r))
+		fprintf(list->stream, " %u", words);
+	fputs(text, list->stream);
 	list->entries++;
 	free(text);
 }
@@ -124,11 +132,29 @@ static int compare_names(const void *left, const void *right)
 	return strcmp(left, right);
 }
 
+/* All that follows the required size of the work-group. */
+static void write_limits(const struct reader *r, char *text, size_t size)
+{
+	const struct kernel_entry *k = &r->kernel;
+	const char *dimensions = k->task ? " 0" : " 3", *sycl = k->sycl ? " 1" : " 0";
+	char largest[48] = "1 2147483647";
+
+	if (r->version < ROM_SINCE_HASH)
+		snprintf(largest, sizeof(largest), "%u",
+			 *k->group ? k->group[0] * k->group[1] * k->group[2] : INT32_MAX);
+	else if (*k->group)
+		snprintf(largest, sizeof(largest), "3 %u %u %u", k->group[0], k->group[1],
+			 k->group[2]);
+	snprintf(text, size, "%s%s%s%s", largest,
+		 r->version >= ROM_SINCE_DIMENSIONS ? dimensions : "",
+		 r->version >= ROM_SINCE_QUEUE ? " 1" : "", has_counts(r) ? sycl : "");
+}
+
 static void add_unit(struct reader *r, char *name)
 {
 	const struct kernel_entry *k = &r->kernel;
 	uint32_t size = LEAST_REGISTERS;
-	char largest[48] = "1 2147483647";
+	char queue[16] = "", limits[64];
 
 	if (*(char **)checked(tsearch(name, &r->names, compare_names)) != name)
 		refuse(r, "two kernels above are named %.40s; rename one", name);
@@ -137,14 +163,15 @@ static void add_unit(struct reader *r, char *name)
 	while (size < FIRST_ARGUMENT + k->argument_bytes)
 		size *= 2;
 	r->address = (r->address + size - 1) / size * size;
-	if (*k->group)
-		snprintf(largest, sizeof(largest), "3 %u %u %u", k->group[0], k->group[1],
-			 k->group[2]);
 	/* A launch clears the profile counters, so none may wait behind the one that runs. */
-	list_add(&r->kernels, " %s %u %u %u 0 0 0 0 %u %u %u%s %u 2%s 0 0 %u %u %u %s %d 1 %d",
-		 name, r->address, size, k->counters ? 0 : k->queue, k->lanes, k->counters,
-		 k->arguments.entries, k->arguments.text, k->formats.entries, k->formats.text,
-		 k->group[0], k->group[1], k->group[2], largest, k->task ? 0 : 3, k->sycl);
+	if (r->version >= ROM_SINCE_QUEUE)
+		snprintf(queue, sizeof(queue), " %u", k->counters ? 0 : k->queue);
+	write_limits(r, limits, sizeof(limits));
+	list_add(r, &r->kernels, " %s %u %u%s 0 0 0%s %u %u %u%s %u%s%s 0%s %u %u %u %s", name,
+		 r->address, size, queue, r->version >= ROM_SINCE_HASH ? " 0" : "", k->lanes,
+		 k->counters, k->arguments.entries, k->arguments.text, k->formats.entries,
+		 has_counts(r) ? " 2" : "", k->formats.text, has_counts(r) ? " 0" : "", k->group[0],
+		 k->group[1], k->group[2], limits);
 	r->address += size;
 }
 
@@ -155,8 +182,10 @@ static void end_kernel(struct reader *r)
 	if (!k->name)
 		return;
 	if (k->formats.entries) {
-		list_add(&k->arguments, " 0 1 8 1 0 0 printf_buffer_start 0 0");
-		list_add(&k->arguments, " 0 0 4 1 0 0 printf_buffer_size 0 0");
+		list_add(r, &k->arguments, " 0 1 8%s",
+			 has_counts(r) ? " 1 0 0 printf_buffer_start 0 0" : "");
+		list_add(r, &k->arguments, " 0 0 4%s",
+			 has_counts(r) ? " 1 0 0 printf_buffer_size 0 0" : "");
 		k->argument_bytes += 12;
 	}
 	list_close(&k->arguments);
@@ -324,7 +353,11 @@ static void read_argument(struct reader *r, bool is_pointer)
 		refuse(r, "a kernel's arguments must be smaller than 64 KiB");
 	if (d.space == SPACE_CONSTANT)
 		d.qualifiers |= QUALIFIER_CONST;
-	list_add(&k->arguments, " %u %d %u %d 0%s %u %s %s%s%s 0", d.space, is_pointer, size,
+	if (!has_counts(r)) {
+		list_add(r, &k->arguments, " %u %d %u%s", d.space, is_pointer, size, local);
+		return;
+	}
+	list_add(r, &k->arguments, " %u %d %u %d 0%s %u %s %s%s%s 0", d.space, is_pointer, size,
 		 is_pointer ? 1024 : 1, local, d.qualifiers, d.name, d.is_unsigned ? "u" : "",
 		 d.type, is_pointer ? "*" : "");
 }
@@ -410,9 +443,9 @@ static void check_text(const struct reader *r, const char *line, size_t length)
 			refuse(r, "this is not plain text; save it as UTF-8");
 }
 
-char *description_translate(FILE *file, const char *path)
+char *description_translate(FILE *file, const char *path, unsigned int version)
 {
-	struct reader r = { .path = path };
+	struct reader r = { .path = path, .version = version };
 	char *line = NULL, *text;
 	size_t room = 0;
 

@@ -6,9 +6,9 @@
 #include <stdio.h>
 
 /*
- * Returns the kernels' part of an autodiscovery text of version 23, with argument names, for the
- * caller to free. A fault ends the process with status 2, and names the line.
+ * Returns the kernels' part of an autodiscovery text of this version, for the caller to free.
+ * Version 23 has argument names. A fault ends the process with status 2, and names the line.
  */
-char *description_translate(FILE *file, const char *path);
+char *description_translate(FILE *file, const char *path, unsigned int version);
 
 #endif

@@ -78,6 +78,8 @@ int model_knob_set(struct board *b, const char *name, uint64_t value)
 		return -EINVAL;
 	if (knob == &b->knob.register_layout && value && (value < 3 || value > 5))
 		return -EINVAL;
+	if (knob == &b->knob.rom_version && !rom_version_exists(value))
+		return -EINVAL;
 	if (knob == &b->knob.dma_alignment && (!value || value % 4))
 		return -EINVAL;
 	if ((knob == &b->knob.memory_gib || knob == &b->knob.fitted_gib) &&
@@ -85,6 +87,8 @@ int model_knob_set(struct board *b, const char *name, uint64_t value)
 		return -EINVAL;
 	if (knob == &b->knob.memory_gib)
 		b->profile.memory_size = value * GIB;
+	if (knob == &b->knob.rom_version)
+		b->profile.rom_version = (unsigned int)value;
 	board_enter(b);
 	before = *knob;
 	*knob = value;

@@ -18,6 +18,7 @@
 	X(temperature_raw, p->family == ARRIA10 ? 460 : 45 * 256) \
 	X(jtag_idcode, p->jtag_idcode)                            \
 	X(memory_gib, p->memory_size / GIB)                       \
+	X(rom_version, p->rom_version)                            \
 	X(fitted_gib, 0)                                          \
 	X(host_channels, 0)                                       \
 	X(jtag_index, 1)                                          \

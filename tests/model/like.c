@@ -77,6 +77,7 @@ static int imitate(struct board *b, const char *path, struct error *error)
 	b->profile.rom_name = b->name;
 	b->profile.quartus = like->quartus;
 	b->knob.base_id = b->profile.base_id = like->design.base_id;
+	b->knob.rom_version = b->profile.rom_version;
 	b->knob.memory_gib = b->profile.memory_size / GIB;
 	return 0;
 }

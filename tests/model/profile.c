@@ -32,10 +32,10 @@ const struct profile *profile_find(const char *name)
 	" 8 2 1 8 1024 0 8 1 dev_to_host 6 0 0 4 4 0 0 0 0 0 0 0 0 0 1 1 1 1"
 #define LOOPBACK_PIPES "2 5 host_to_dev 1 0 32 32768 dev_to_host 0 1 32 32768"
 #define PIPE_WORDS 10
-#define OLD_VECTOR_ADD_ENTRY \
-	"1 vector_add 0 128 0 0 1 0 1 0 3 2 1 8 2 1 8 2 1 8 0 0 16 1 1 3 16 1 1 3"
 #define NO_HASH "0000000000000000000000000000000000000000"
 #define RANGES_SIZE 1024
+#define ENTRY_SIZE 128
+#define STRIPE 1024
 
 static void list_banks(char ranges[RANGES_SIZE], const struct profile *profile)
 {
@@ -69,24 +69,62 @@ static bool write_version_23(struct bitstream *image, const struct profile *prof
 			kernels) < ROM_SIZE;
 }
 
+/* The versions before 23 have no counts of words, and list no pipes. */
+static bool write_uncounted(struct bitstream *image, const struct profile *profile,
+			    const char *rom_name, const char *rand_hash, const char *kernels)
+{
+	unsigned int version = profile->rom_version;
+	bool named = version >= ROM_SINCE_NAMED_MEMORIES;
+	char ranges[RANGES_SIZE], hash[48] = "", organisation[32] = "";
+
+	list_banks(ranges, profile);
+	if (version >= ROM_SINCE_HASH)
+		snprintf(hash, sizeof(hash), " %.40s", rand_hash);
+	if (profile->banks > 1 && named)
+		snprintf(organisation, sizeof(organisation), " 24 %d", !profile->separate_banks);
+	else if (profile->banks > 1)
+		snprintf(organisation, sizeof(organisation), " %" PRIu64,
+			 profile->separate_banks ? profile->memory_size / profile->banks : STRIPE);
+	return snprintf(image->rom, sizeof(image->rom), "%u%s %.64s 0 %s %u%s%s%s %s", version,
+			hash, rom_name, named ? "1 DDR 2" : "0", profile->banks, organisation,
+			ranges, named ? "" : " 0", kernels) < ROM_SIZE;
+}
+
+static void write_uncounted_kernel(char entry[ENTRY_SIZE], unsigned int version, bool loopback)
+{
+	const char *largest = loopback ? "1" : "2147483647", *dimensions = loopback ? " 1" : " 3";
+	const char *since_19 = version >= ROM_SINCE_QUEUE ? " 0" : "";
+	bool since_17 = version >= ROM_SINCE_HASH;
+
+	snprintf(entry, ENTRY_SIZE, "1 %s 0 256%s 0 0 0%s 1 0 3 2 1 8 2 1 8 %s 0 0 0 0 0%s %s%s%s",
+		 loopback ? "loopback" : "vector_add", since_19, since_17 ? " 0" : "",
+		 loopback ? "0 0 4" : "2 1 8", since_17 ? " 1" : "", largest,
+		 version >= ROM_SINCE_DIMENSIONS ? dimensions : "", *since_19 ? " 1" : "");
+}
+
 static void write_rom(struct bitstream *image, const struct profile *profile, const char *rom_name,
 		      const char *kernel, const char *rand_hash)
 {
-	char ranges[RANGES_SIZE];
+	bool loopback = rand_hash && !strcmp(kernel, "loopback");
+	char entry[ENTRY_SIZE] = "0";
 
-	list_banks(ranges, profile);
-	if (profile->rom_version < 23)
-		snprintf(image->rom, sizeof(image->rom), "17 %.40s %.64s 0 0 %u%s%s 0 %s",
-			 rand_hash ?: NO_HASH, rom_name, profile->banks,
-			 profile->banks > 1 ? " 1024" : "", ranges,
-			 rand_hash ? OLD_VECTOR_ADD_ENTRY : "0");
-	else if (!rand_hash)
-		write_version_23(image, profile, rom_name, NO_HASH, "0 0", 0, "0");
-	else if (strcmp(kernel, "loopback") != 0)
-		write_version_23(image, profile, rom_name, rand_hash, "0 0", 0, VECTOR_ADD_ENTRY);
-	else
+	if (profile->rom_version < ROM_SINCE_COUNTS) {
+		if (rand_hash)
+			write_uncounted_kernel(entry, profile->rom_version, loopback);
+		write_uncounted(image, profile, rom_name, rand_hash ?: NO_HASH, entry);
+	} else if (loopback) {
 		write_version_23(image, profile, rom_name, rand_hash, LOOPBACK_PIPES, PIPE_WORDS,
 				 LOOPBACK_ENTRY);
+	} else {
+		write_version_23(image, profile, rom_name, rand_hash ?: NO_HASH, "0 0", 0,
+				 rand_hash ? VECTOR_ADD_ENTRY : "0");
+	}
+}
+
+bool rom_version_exists(uint64_t version)
+{
+	return version == 13 || version == 14 || version == 17 || version == 19 || version == 20 ||
+	       version == 23;
 }
 
 bool bitstream_set_kernels(struct bitstream *image, const struct profile *profile,
@@ -94,6 +132,8 @@ bool bitstream_set_kernels(struct bitstream *image, const struct profile *profil
 {
 	bool banked = profile->banks > 1;
 
+	if (profile->rom_version < ROM_SINCE_COUNTS)
+		return write_uncounted(image, profile, rom_name, rand_hash, kernels);
 	/* No pipes, and then the flag for argument names. */
 	return write_version_23(image, profile, rom_name, rand_hash, banked ? "0 1" : "0 0 1",
 				!banked, kernels);

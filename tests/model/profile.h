@@ -15,6 +15,17 @@ enum family {
 	STRATIX10
 };
 
+/* The autodiscovery versions that brought each change of the text. */
+enum {
+	ROM_SINCE_DIMENSIONS = 14,
+	ROM_SINCE_HASH = 17,  /* and the flag for work-items, and a limit for each dimension */
+	ROM_SINCE_QUEUE = 19, /* and the flag for offsets */
+	ROM_SINCE_NAMED_MEMORIES = 20,
+	ROM_SINCE_COUNTS = 23,
+};
+
+#define ROM_VERSIONS "13, 14, 17, 19, 20 or 23"
+
 struct profile {
 	const char *name;
 	const char *rom_name;
@@ -83,6 +94,7 @@ static inline uint32_t random_next(uint64_t *state)
 }
 
 const struct profile *profile_find(const char *name);
+bool rom_version_exists(uint64_t version);
 /*
  * Describes a design with this built-in kernel and 40-digit hash, or the empty one for NULL.
  * The hash's first digit sets the kernel clock, which is below that of the empty design.

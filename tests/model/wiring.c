@@ -48,14 +48,14 @@ void wiring_read(struct wiring *wiring, const struct autodiscovery *rom,
 		 const struct design_kernel *kernel)
 {
 	const char *at = kernel->name.data + kernel->name.size;
-	bool counted = rom->version >= 23;
+	bool counted = rom->version >= ROM_SINCE_COUNTS;
 	uint32_t format_words;
 
 	skip(&at, 2);
-	wiring->queue_depth = rom->version >= 19 ? number(&at) : 0;
+	wiring->queue_depth = rom->version >= ROM_SINCE_QUEUE ? number(&at) : 0;
 	skip(&at, 2);
 	wiring->ignores_groups = number(&at);
-	skip(&at, rom->version >= 17 ? 2 : 1);
+	skip(&at, rom->version >= ROM_SINCE_HASH ? 2 : 1);
 	wiring->counters = number(&at);
 	skip(&at, 1);
 	for (uint32_t i = 0; i < kernel->argument_count; i++) {

@@ -5,6 +5,9 @@ IMAGES := $(foreach board,a10 s10 520n,$(addprefix build/images/$(board)/vector_
 	.aocx -newbase.aocx -2.aocx -corrupt.aocx)) \
 	$(addprefix build/images/a10/,loopback.aocx vector_add-sdk18.aocx vector_add-noclock.aocx) \
 	build/images/a10/vector_add-8gib.aocx build/images/s10/vector_add-32gib.aocx
+# For the closed runtime of SDK 19.1, which reads no later version.
+IMAGES += $(foreach board,a10 s10 520n,$(addprefix build/images/v19/$(board)/vector_add,\
+	.aocx -newbase.aocx -2.aocx -corrupt.aocx))
 
 # Each has its own hash, or the runtime would take it for loaded and skip programming.
 image_hash = --rand-hash $(subst x,$(1),xxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxxx)
@@ -18,11 +21,14 @@ IMAGE_vector_add-noclock := $(call image_hash,7) --no-clock
 IMAGE_vector_add-8gib := $(call image_hash,8) --memory-gib 8
 IMAGE_vector_add-32gib := $(call image_hash,9) --memory-gib 32
 
+# The arguments that the folder stands for, which is TYPE or vVERSION/TYPE.
+image_folder = $(patsubst v%,--rom-version %,$(subst /, ,$(patsubst build/images/%,%,$(@D))))
+
 images: $(IMAGES)
 
 $(IMAGES): build/images/%.aocx: build/tests/mkaocx
 	@mkdir -p $(@D)
-	$< $(IMAGE_$(*F)) $(*D) $@
+	$< $(IMAGE_$(*F)) $(image_folder) $@
 
 build/tests/mkaocx: $(call objects,tests/model/images/mkaocx.c tests/model/description.c \
 		tests/model/profile.c)
@@ -63,7 +69,7 @@ build/examples/design/smooth.aocx: examples/design/smooth.design build/tests/mka
 
 build/images/%/many.aocx: tests/model/images/many.design build/tests/mkaocx
 	@mkdir -p $(@D)
-	build/tests/mkaocx --design $< $* $@
+	build/tests/mkaocx --design $< $(image_folder) $@
 
 $(PLUG_INS): build/%.so: build/obj/%.o
 	@mkdir -p $(@D)

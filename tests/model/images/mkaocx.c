@@ -22,6 +22,8 @@
 #define HASH_DIGITS 40
 #define ROM_LENGTH_DIGITS 8
 #define SECTION_ALIGNMENT 128
+/* Like the real one, it has a fixed size of work-group. */
+#define SDK_18_KERNELS "1 vector_add 0 128 0 0 1 0 1 0 3 2 1 8 2 1 8 2 1 8 0 0 16 1 1 3 16 1 1 3"
 
 static const char usage[] =
 	"usage: mkaocx [OPTION]... a10|s10|520n OUTPUT\n"
@@ -32,6 +34,7 @@ static const char usage[] =
 	"  --base-id NUMBER    the base revision\n"
 	"  --quartus TEXT      the Quartus version\n"
 	"  --rand-hash HEX     40 digits that tell designs apart\n"
+	"  --rom-version N     of the autodiscovery text: " ROM_VERSIONS ", the default\n"
 	"  --sdk-18            the layout of SDK 18.1: autodiscovery 17, registers 3, CR LF,\n"
 	"                      and a bitstream that only a like= board takes\n"
 	"  --no-clock          leave out an Arria 10's clock settings\n"
@@ -54,6 +57,7 @@ struct section {
 struct options {
 	const struct profile *profile;
 	const char *board_name, *base_id, *quartus, *rand_hash, *memory_gib, *design, *output;
+	const char *rom_version;
 	char *kernels;
 	struct section extras[2];
 	bool loopback, fast_compile, corrupt, stub, only_fpga_bin, no_fpga_bin, sdk_18, no_clock;
@@ -127,6 +131,8 @@ static struct bitstream describe(const struct options *o, uint32_t magic, const 
 
 	bitstream_describe(&image, o->profile, o->board_name,
 			   o->loopback ? "loopback" : "vector_add", rand_hash);
+	if (o->sdk_18 && !o->loopback && rand_hash)
+		bitstream_set_kernels(&image, o->profile, o->board_name, SDK_18_KERNELS, rand_hash);
 	if (o->kernels && rand_hash &&
 	    !bitstream_set_kernels(&image, o->profile, o->board_name, o->kernels, rand_hash))
 		errx(2, "%s needs a ROM of over %d KiB; leave out some kernels", o->design,
@@ -191,6 +197,7 @@ static void write_aocx(const struct options *o)
 {
 	struct bitstream core = describe(o, MAGIC_RBF, o->rand_hash);
 	struct section fpga_bin = pack_fpga_bin(o, &core);
+	bool has_hash = o->profile->rom_version >= ROM_SINCE_HASH;
 	bool has_clock = o->profile->family == ARRIA10 && !o->no_clock;
 	const uint32_t *p = core.pll;
 	char pll[96], rom[2 * ROM_SIZE];
@@ -201,7 +208,7 @@ static void write_aocx(const struct options *o)
 	const struct section sections[] = {
 		text(".acl.board", o->board_name),
 		text(".acl.autodiscovery", o->sdk_18 ? rom : core.rom),
-		text(".acl.rand_hash", o->rand_hash),
+		text(".acl.rand_hash", has_hash ? o->rand_hash : NULL),
 		{ ".acl.version", o->quartus, strcspn(o->quartus, " ") },
 		o->no_fpga_bin ? text(fpga_bin.name, NULL) : fpga_bin,
 		text(".acl.pll_config", has_clock ? pll : NULL),
@@ -236,6 +243,7 @@ static bool parse(int argc, char **argv, struct options *o)
 		{ "base-id", required_argument, NULL, 'b' },
 		{ "quartus", required_argument, NULL, 'q' },
 		{ "rand-hash", required_argument, NULL, 'r' },
+		{ "rom-version", required_argument, NULL, 'v' },
 		{ "sdk-18", no_argument, NULL, '8' },
 		{ "no-clock", no_argument, NULL, 'K' },
 		{ "loopback", no_argument, NULL, 'l' },
@@ -264,6 +272,8 @@ static bool parse(int argc, char **argv, struct options *o)
 			o->quartus = optarg;
 		else if (option == 'r')
 			o->rand_hash = optarg;
+		else if (option == 'v')
+			o->rom_version = optarg;
 		else if (option == '8')
 			o->sdk_18 = true;
 		else if (option == 'K')
@@ -302,6 +312,19 @@ static uint64_t parse_gib(const char *digits)
 	return gib * GIB;
 }
 
+static unsigned int parse_version(const struct options *o)
+{
+	char *end;
+	uint64_t version = strtoull(o->rom_version, &end, 10);
+
+	if (*end || !rom_version_exists(version))
+		errx(2, "--rom-version needs " ROM_VERSIONS);
+	if (o->sdk_18 && version != o->profile->rom_version)
+		errx(2, "--sdk-18 has version %u; leave out --rom-version",
+		     o->profile->rom_version);
+	return (unsigned int)version;
+}
+
 static void read_design(struct options *o)
 {
 	FILE *file = fopen(o->design, "r");
@@ -310,7 +333,7 @@ static void read_design(struct options *o)
 		errx(2, "--design goes with neither --sdk-18 nor --loopback");
 	if (!file)
 		err(2, "%s", o->design);
-	o->kernels = description_translate(file, o->design);
+	o->kernels = description_translate(file, o->design, o->profile->rom_version);
 	fclose(file);
 }
 
@@ -343,6 +366,8 @@ int main(int argc, char **argv)
 		profile.rom_version = 17;
 		profile.banks = 2;
 	}
+	if (o.rom_version)
+		profile.rom_version = parse_version(&o);
 	if (o.memory_gib)
 		profile.memory_size = parse_gib(o.memory_gib);
 	o.board_name = o.board_name ?: o.profile->rom_name;

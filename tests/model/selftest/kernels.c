@@ -127,7 +127,7 @@ static const struct kernel_body bodies[] = {
 static char *translate(const char *text)
 {
 	FILE *file = fmemopen((void *)text, strlen(text), "r");
-	char *kernels = description_translate(file, "test");
+	char *kernels = description_translate(file, "test", ROM_SINCE_COUNTS);
 
 	fclose(file);
 	return kernels;
