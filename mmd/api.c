@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The aocl_mmd_* calls that open a board and move data. */
+#include <errno.h>
 #include <sched.h>
 
 #include "mmd/session.h"
@@ -9,7 +10,7 @@ int aocl_mmd_open(const char *name)
 	struct call call;
 	int ret = call_begin(&call, "open(%.64s)", name ?: "NULL");
 
-	return call_end(&call, ret ?: session_open(name, &call.error));
+	return call_end(&call, ret ?: session_open(name, RUNTIME_CALLER(), &call.error));
 }
 
 int aocl_mmd_close(int handle)
@@ -46,6 +47,7 @@ int aocl_mmd_yield(int handle)
 	struct call call;
 	int ret = call_begin_frequent(&call, "yield(%d)", handle) ?: call_use(&call, handle);
 
+	runtime_next_command();
 	sched_yield();
 	return call_end(&call, ret);
 }
@@ -65,6 +67,8 @@ static int submit(int handle, struct request request)
 				 request.op, request.length, request.data, request.interface,
 				 request.offset);
 	ret = ret ?: call_use(&call, handle);
+	if (ret == -EBADF && runtime_absorb_false_unmap(handle, &request))
+		return call_end(&call, 0);
 	if (ret)
 		return call_end(&call, ret);
 	return call_end_quietly(&call, queues_submit(call.session, &request));

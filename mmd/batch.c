@@ -25,8 +25,8 @@ static bool add(struct batch *batch, struct request *request)
 
 	if (request->kind == REQUEST_COPY || request->interface != BOARD_MEMORY ||
 	    (piece.offset | piece.length) % ACLHOST_PIECE_UNIT ||
-	    piece.length <= ACLHOST_PIECE_UNIT || piece.data == piece.offset ||
-	    piece.length > MAX_BATCH_BYTES - batch->bytes || batch->count == ACLHOST_MAX_PIECES)
+	    piece.length <= ACLHOST_PIECE_UNIT || piece.length > MAX_BATCH_BYTES - batch->bytes ||
+	    batch->count == ACLHOST_MAX_PIECES)
 		return false;
 	for (const struct aclhost_piece *other = batch->pieces;
 	     other < batch->pieces + batch->count; other++)

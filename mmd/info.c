@@ -90,6 +90,8 @@ int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *val
 	const struct reply reply = reply_to(value, size, size_ret, &call.error);
 	int ret;
 
+	runtime_restore_locale();
+	runtime_next_command();
 	/* The runtime asks this one about 32 times for each launch, and it needs no protection. */
 	if (id == AOCL_MMD_MEM_TYPES_SUPPORTED && !log_has_all() && !reply_offline(&reply, id))
 		return 0;
@@ -97,6 +99,8 @@ int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *val
 		ret = call_begin_frequent(&call, "get_offline_info(%d)", id);
 	else
 		ret = call_begin(&call, "get_offline_info(%d)", id);
+	if (!ret && id == AOCL_MMD_VERSION)
+		runtime_use_decimal_point(RUNTIME_CALLER());
 	return finish(&call, &reply, ret ?: reply_offline(&reply, id));
 }
 
@@ -164,7 +168,9 @@ int aocl_mmd_get_info(int handle, aocl_mmd_info_t id, size_t size, void *value, 
 	const struct reply reply = reply_to(value, size, size_ret, &call.error);
 	int ret = call_begin(&call, "get_info(%d, %d)", handle, id) ?: call_use(&call, handle);
 
-	if (!ret) {
+	if (!ret && id == AOCL_MMD_PLL_INTERFACES && call.session->runtime.plays_pll) {
+		ret = reply_int(&reply, BOARD_PLL);
+	} else if (!ret) {
 		gate_enter(call.session);
 		ret = reply_board(&reply, &call.session->board, id);
 		gate_leave(call.session);

@@ -32,6 +32,35 @@ static bool await_demand(struct session *session, unsigned int *pauses_ever, str
 }
 
 /*
+ * False if the session has ended meanwhile, and may be gone. The runtime closes a board with its
+ * lock held, so a close cannot wait for a listener that is in here.
+ */
+static bool take_runtime_lock(struct session *session)
+{
+	const struct runtime *caller = session->runtime.caller;
+	pthread_mutex_t *lock = session->lock;
+	bool dismissed = false, open;
+
+	pthread_mutex_lock(lock);
+	open = !session->stopping;
+	if (open)
+		session->dismissed = &dismissed;
+	pthread_mutex_unlock(lock);
+	if (!open)
+		return false;
+
+	caller->lock(caller->mutex);
+	pthread_mutex_lock(lock);
+	open = !dismissed;
+	if (open)
+		session->dismissed = NULL;
+	pthread_mutex_unlock(lock);
+	if (!open)
+		caller->unlock(caller->mutex);
+	return open;
+}
+
+/*
  * What a wait brought is void if programming or a close began meanwhile. Nothing
  * is lost: a cause that is still pending ends the next wait at once.
  */
@@ -79,11 +108,10 @@ static bool is_failed_programming(const struct board *board, int result)
 }
 
 /*
- * The runtime has no way to fail a kernel: its interrupt callback takes a failed
- * read for "still running" and waits for ever. But that callback touches the
+ * Nothing tells a handler that its kernel will never end. But it touches the
  * board only while a launch is pending. So we call it as a question, and if it
- * does, send a failure without an op to the status callback, where the runtime
- * aborts. A program that has finished with the board is left to end in peace.
+ * does, the job hears of the failure. A program that has finished with the
+ * board is left to end in peace.
  */
 static void ask_for_waiters(struct session *session, aocl_mmd_interrupt_handler_fn handler,
 			    void *data, int result, struct fault_progress *progress)
@@ -101,6 +129,7 @@ static void *listen_to_board(void *arg)
 {
 	struct fault_progress progress = { 0 };
 	struct session *session = arg;
+	const struct runtime *caller = session->runtime.caller;
 	unsigned int pauses_ever;
 	struct board board;
 
@@ -110,20 +139,24 @@ static void *listen_to_board(void *arg)
 		int ret = board_wait_kernel(&board, session->wake, &error);
 		void *data;
 
-		handler = ret ? begin_delivery(session, pauses_ever, &data) : NULL;
-		if (!handler)
+		if (!ret)
 			continue;
-		if (ret > 0) {
+		if (runtime_needs_lock(caller) && !take_runtime_lock(session))
+			break;
+		handler = begin_delivery(session, pauses_ever, &data);
+		if (handler && ret > 0) {
 			progress = (struct fault_progress){ 0 };
 			call(session, handler, data);
-		} else if (!is_failed_programming(&board, ret)) {
+		} else if (handler && !is_failed_programming(&board, ret)) {
 			if (!progress.printed)
 				error_report(ret, &error);
 			progress.printed = true;
 			ask_for_waiters(session, handler, data, ret, &progress);
 		}
 		end_delivery(session);
-		if (ret < 0)
+		if (runtime_needs_lock(caller))
+			caller->unlock(caller->mutex);
+		if (handler && ret < 0)
 			usleep(FAULT_POLL_US);
 	}
 	return NULL;
@@ -184,9 +217,19 @@ void interrupt_resume(struct session *session)
 
 void interrupt_stop(struct session *session)
 {
+	bool dismissed;
+
 	if (!session->listener.started)
 		return;
 	if (session->wake < 0)
 		board_release(&session->board);
-	pthread_join(session->listener.id, NULL);
+	pthread_mutex_lock(session->lock);
+	dismissed = session->dismissed;
+	if (dismissed)
+		*session->dismissed = true;
+	pthread_mutex_unlock(session->lock);
+	if (dismissed)
+		pthread_detach(session->listener.id);
+	else
+		pthread_join(session->listener.id, NULL);
 }

@@ -3,7 +3,6 @@
 #include "mmd/session.h"
 
 #include <errno.h>
-#include <stdio.h>
 #include <stdlib.h>
 #include <sys/param.h>
 
@@ -13,12 +12,6 @@
 #define MAX_INLINE_LENGTH 16384
 /* A close lets callbacks queue further transfers for so long, since their chain may have no end. */
 #define CLOSE_GRACE_MS 2000
-
-/* The last transfer that this thread submitted. */
-static _Thread_local struct {
-	int handle;
-	struct request request;
-} previous;
 
 static void queue_init(struct queue *queue, struct session *session)
 {
@@ -88,43 +81,26 @@ static int move(const struct board *board, const struct request *request, struct
 	return board_read(board, space, request->offset, request->data, request->length, error);
 }
 
-/*
- * When a CL_MEM_USE_HOST_PTR buffer is unmapped before its first use, the runtime writes it to the
- * board at the offset that is its host address. The host's copy stays the one that counts. Inside
- * board memory we cannot tell that from a real write, so there it goes ahead with a warning.
- */
-static bool is_needless_unmap(const struct board *board, const struct request *request)
-{
-	static atomic_bool warned;
-	struct error ignored;
-
-	if (request->kind != REQUEST_WRITE || request->interface != BOARD_MEMORY ||
-	    !request->data || (uintptr_t)request->data != request->offset)
-		return false;
-	if (check(board, request, &ignored))
-		return true;
-	if (!atomic_exchange(&warned, true))
-		fprintf(stderr,
-			"aclhost: %s: a write goes to the board offset %#zx, which is also its host address, so the runtime may be overwriting another buffer; if the program maps a CL_MEM_USE_HOST_PTR buffer before its first use, take that buffer's memory from mmap\n",
-			board->id.name, request->offset);
-	return false;
-}
-
-/* Prints a failure before anybody hears of it, because the runtime aborts in the callback. */
 static int perform(struct session *session, const struct request *request)
 {
 	const struct board *board = &session->board;
 	struct error error;
-	int ret = 0;
+	int ret;
 
+	if (runtime_play_pll(&session->runtime, request))
+		return 0;
 	gate_enter(session);
-	if (!is_needless_unmap(board, request)) {
-		ret = check(board, request, &error) ?: move(board, request, &error);
-		ret = ret ?: unset_clock_watch(session, request, &error);
+	ret = check(board, request, &error) ?: move(board, request, &error);
+	if (!ret) {
+		unset_clock_watch(session, request);
+		ret = runtime_filter(&session->runtime, board, request, &error);
 	}
 	gate_leave(session);
-	if (error_report(ret, &error))
-		this_thread.request_failed = true;
+	if (!ret || runtime_excuses_failure(session->runtime.caller, request))
+		return 0;
+	error_report(ret, &error);
+	runtime_stop_job(session->runtime.caller);
+	this_thread.request_failed = true;
 	return ret;
 }
 
@@ -144,7 +120,7 @@ static struct request *advance(struct queue *queue, bool finished)
 	pthread_mutex_lock(session->lock);
 	if (finished) {
 		STAILQ_REMOVE_HEAD(&queue->requests, link);
-		if (session->programming || session->closing_since_ms || queue->waiters)
+		if (session->programming || session->closing_since_ms || session->idle_waiters)
 			pthread_cond_broadcast(&session->changed);
 	}
 	while (!session->stopping && !next_request(queue))
@@ -217,82 +193,46 @@ static bool runs_inline(const struct session *session, const struct request *req
 	       check(&session->board, request, &ignored);
 }
 
-static size_t other_end(const struct request *request)
+/* With the lock held. If a stuck callback ends the wait, the transfer goes ahead all the same. */
+static void await_idle(struct session *session)
 {
-	return request->kind == REQUEST_COPY ? request->source : (uintptr_t)request->data;
-}
-
-/*
- * The runtime submits each row of a rectangle with the same op, and takes any row's callback for
- * the end of them all. So every row but the first must end within its call. Whether the op is
- * still queued does not tell: its callback can come just after the runtime has marked it running.
- */
-static bool is_further_row(const struct session *session, const struct request *request)
-{
-	const struct request *last = &previous.request;
-
-	return !this_thread.callback_of && session->handle == previous.handle &&
-	       request->op == last->op && request->kind == last->kind &&
-	       request->length == last->length && request->offset >= last->offset + last->length &&
-	       other_end(request) >= other_end(last) + last->length;
-}
-
-static bool previous_has_ended(const struct session *session)
-{
-	const struct queue *queue =
-		previous.request.kind == REQUEST_READ ? &session->reads : &session->writes;
-	const struct request *first = STAILQ_FIRST(&queue->requests);
-
-	return !first || first->number > previous.request.number;
-}
-
-/* If a stuck callback ends the wait, the row stays queued and still gets its own callback. */
-static void await_previous(struct queue *queue)
-{
-	struct session *session = queue->session;
 	struct error error;
-	int ret;
 
-	pthread_mutex_lock(session->lock);
-	queue->waiters++;
-	ret = thread_await(session, previous_has_ended, &error);
-	queue->waiters--;
-	pthread_mutex_unlock(session->lock);
-	error_report(ret, &error);
+	session->idle_waiters++;
+	error_report(thread_await(session, queues_idle, &error), &error);
+	session->idle_waiters--;
 }
 
 int queues_submit(struct session *session, struct request *request)
 {
 	struct queue *queue = request->kind == REQUEST_READ ? &session->reads : &session->writes;
-	const bool further_row = is_further_row(session, request);
+	const bool needless = runtime_is_false_unmap(&session->runtime, &session->board, request);
 	struct error error;
 	bool at_once;
 	int ret = 0;
 
 	if (!request->op)
-		return perform(session, request);
+		return needless ? 0 : perform(session, request);
 
+	at_once = !needless && runtime_needs_end_in_call(session->runtime.caller, request);
 	pthread_mutex_lock(session->lock);
+	if (at_once)
+		await_idle(session);
 	/* Not later: for a copy between boards, the runtime swaps handlers with ops under way. */
 	request->handler = status_promise(session);
 	request->number = ++session->last_number;
-	at_once = runs_inline(session, request);
+	at_once = at_once || needless || runs_inline(session, request);
 	if (!at_once)
 		ret = enqueue(queue, request, &error);
 	pthread_mutex_unlock(session->lock);
 
-	if (!this_thread.callback_of) {
-		previous.handle = session->handle;
-		previous.request = *request;
-	}
 	if (at_once)
-		return complete(session, request, perform(session, request));
+		return complete(session, request, needless ? 0 : perform(session, request));
 	if (!error_report(ret, &error)) {
 		pthread_cond_signal(&queue->work);
-		if (further_row)
-			await_previous(queue);
 		return 0;
 	}
+	runtime_stop_job(session->runtime.caller);
 	if (!this_thread.callback_of)
 		return complete(session, request, ret);
 	status_withdraw(session, request->handler);

@@ -111,8 +111,12 @@ int api_program(int handle, const void *image, size_t size, bool keep_memory)
 	/* After -EMEDIUMTYPE the runtime saves its buffers and asks again. It hears why then. */
 	if (!ret || ret == -EMEDIUMTYPE)
 		return call_end_quietly(&call, ret ?: call.session->handle);
+	error_report(ret, &call.error);
+	/* It also asks again after this, and a controller's failure may pass. */
+	if (!keep_memory || ret != -EIO)
+		runtime_stop_job(call.session->runtime.caller);
 	pthread_mutex_lock(call.session->lock);
 	call.session->gave_complement = true;
 	pthread_mutex_unlock(call.session->lock);
-	return call_end(&call, ~call.session->handle);
+	return call_end_quietly(&call, ~call.session->handle);
 }

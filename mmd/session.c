@@ -31,6 +31,7 @@ struct slot {
 	struct aclhost_holder long_holder;
 	int generation;
 	int repair_handle; /* offered by the last open, and not used yet */
+	const struct runtime *opener;
 };
 
 static struct slot slots[MAX_BOARDS] = { [0 ... MAX_BOARDS -
@@ -156,6 +157,13 @@ static int take_slot(struct slot *slot, struct session *session, struct error *e
 	return ret;
 }
 
+static int no_memory(const char *name, struct error *error)
+{
+	return error_set(error, ENOMEM,
+			 "%s: not enough host memory to open it; end other programs, and try again",
+			 name);
+}
+
 /* On success the slot is taken, and its board claimed. */
 static int begin_session(struct slot *slot, struct session **session, struct error *error)
 {
@@ -164,10 +172,7 @@ static int begin_session(struct slot *slot, struct session **session, struct err
 
 	*session = malloc(sizeof(**session));
 	if (!*session)
-		return error_set(
-			error, ENOMEM,
-			"%s: not enough host memory to open it; end other programs, and try again",
-			name);
+		return no_memory(name, error);
 	**session = (struct session){ .name = name, .lock = &slot->lock, .wake = -1 };
 	ret = take_slot(slot, *session, error);
 	if (ret) {
@@ -195,6 +200,8 @@ static int new_handle(struct slot *slot, bool for_repair)
 static void publish(struct slot *slot, struct session *session, int handle)
 {
 	session->handle = handle;
+	runtime_open(&session->runtime, slot->opener, &session->board);
+	unset_clock_at_open(session);
 	session->numa_node = session->board.info.numa_node;
 	session->can_poll = session->board.info.caps & ACLHOST_CAP_POLL;
 	TAILQ_INIT(&session->callbacks);
@@ -207,7 +214,7 @@ static void publish(struct slot *slot, struct session *session, int handle)
 	pthread_mutex_unlock(&slot->lock);
 }
 
-int session_open(const char *name, struct error *error)
+int session_open(const char *name, const struct runtime *caller, struct error *error)
 {
 	int ret = list_find(name, error), handle;
 	struct session *session;
@@ -215,11 +222,14 @@ int session_open(const char *name, struct error *error)
 
 	if (ret < 0)
 		return ret;
+	if (!caller)
+		return no_memory(name, error);
 	slot = &slots[ret];
 	ret = begin_session(slot, &session, error);
 	if (ret)
 		return ret;
 
+	slot->opener = caller;
 	ret = check_health(&session->board, error);
 	handle = new_handle(slot, ret != 0);
 	if (ret) {
@@ -227,7 +237,6 @@ int session_open(const char *name, struct error *error)
 		end_session(slot, session);
 		return ~handle;
 	}
-	unset_clock_at_open(session);
 	publish(slot, session, handle);
 	return handle;
 }
@@ -275,7 +284,7 @@ static int bad_handle(int handle, struct error *error)
 		handle);
 }
 
-/* The runtime keeps that result as its handle, and the vendor's library lets it close that. */
+/* The vendor's library lets its caller close that result. */
 int session_plain_handle(int handle)
 {
 	struct slot *slot = slot_by_handle(~handle);
@@ -379,6 +388,7 @@ int session_close(int handle, struct error *error)
 	queues_stop(session);
 	interrupt_stop(session);
 	channels_free(session);
+	runtime_close(&session->runtime, handle, session->status.now);
 	pthread_cond_destroy(&session->changed);
 	end_session(slot, session);
 	return 0;

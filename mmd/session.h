@@ -4,7 +4,8 @@
  * call them.
  *
  * A session's lock is never held during an ioctl or a callback. Each channel has
- * a lock too. The order of the others is list_lock, then process_lock.
+ * a lock too. The order of the others is list_lock, then process_lock. The runtime's
+ * own lock comes before them all.
  */
 #ifndef MMD_SESSION_H
 #define MMD_SESSION_H
@@ -13,36 +14,11 @@
 #include <stdatomic.h>
 #include <sys/queue.h>
 
-#include "mmd/aocl_mmd.h"
 #include "mmd/call.h"
 #include "mmd/core/channel.h"
 #include "mmd/core/design.h"
 #include "mmd/core/pll.h"
-
-enum request_kind {
-	REQUEST_READ,
-	REQUEST_WRITE,
-	REQUEST_COPY,
-};
-
-struct status_handler {
-	aocl_mmd_status_handler_fn function;
-	void *data;
-};
-
-struct request {
-	enum request_kind kind;
-	aocl_mmd_op_t op;
-	int interface; /* an enum board_space, if it is valid */
-	void *data;
-	size_t offset;
-	size_t source; /* of a copy */
-	size_t length;
-	struct status_handler handler; /* as at submission */
-	uint64_t number;
-	bool batched, moved; /* by batch_run() */
-	STAILQ_ENTRY(request) link;
-};
+#include "mmd/runtime/runtime.h"
 
 /* One that is running. It lives on its thread's stack. */
 struct callback {
@@ -61,7 +37,6 @@ struct queue {
 	STAILQ_HEAD(, request) requests; /* the first stays while it runs */
 	pthread_cond_t work;
 	struct thread worker;
-	unsigned int waiters; /* for the end of one of its requests */
 };
 
 /* The place of one direction's host channel. */
@@ -85,6 +60,7 @@ struct session {
 	int numa_node;
 	bool can_poll;
 	int handle;
+	struct runtime_state runtime;
 
 	pthread_mutex_t *lock;
 	pthread_cond_t changed;
@@ -99,32 +75,32 @@ struct session {
 	TAILQ_HEAD(, callback) callbacks; /* oldest first */
 
 	struct {
-		struct status_handler now, before;
-		int failure;	   /* that was reported to the present handler */
+		struct status_handler now;
 		unsigned int owed; /* callbacks that have their handler and have not ended */
 	} status;
 	struct queue reads, writes;
+	unsigned int idle_waiters; /* for both queues to empty */
 
 	aocl_mmd_interrupt_handler_fn interrupt_handler;
 	void *interrupt_data;
 	struct thread listener;
 	int wake; /* an eventfd that ends the listener's wait, or -1 */
 	bool delivering;
+	bool *dismissed;     /* the listener's own flag, while it waits for the runtime's lock */
 	unsigned int pauses; /* in force now */
 	unsigned int pauses_ever;
 
 	struct channel_slot channels[2]; /* by direction */
 
 	struct {
-		atomic_bool unset, warned, hides_hash;
-		struct design_place hash;
+		atomic_bool unset, warned;
 	} clock;
 };
 
 /* session.c: handles */
 /* Where to open a board of the list without claiming it. */
 int session_board_node(const char *name, struct board_id *node, struct error *error);
-int session_open(const char *name, struct error *error);
+int session_open(const char *name, const struct runtime *caller, struct error *error);
 /*
  * For a board that needs programming, session_open() gives the complement of a
  * handle. This claims the board under that handle, and ignores any other handle.
@@ -180,8 +156,8 @@ void batch_run(struct session *session, struct request *first);
 /* unset_clock.c: keeps the caller from running kernels on the last design's clock */
 void unset_clock_at_open(struct session *session);
 void unset_clock_after_programming(struct session *session, bool left_to_caller);
-/* Call after each request that succeeded. It may change what was read. */
-int unset_clock_watch(struct session *session, const struct request *request, struct error *error);
+/* Call after each request that succeeded. */
+void unset_clock_watch(struct session *session, const struct request *request);
 
 /* channel.c: host channels */
 void channels_init(struct session *session);

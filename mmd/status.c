@@ -2,11 +2,6 @@
 /* The status callback, by which a transfer with an op reports its end. */
 #include "mmd/session.h"
 
-static bool is_same(struct status_handler a, struct status_handler b)
-{
-	return a.function == b.function && a.data == b.data;
-}
-
 struct status_handler status_promise(struct session *session)
 {
 	session->status.owed += !!session->status.now.function;
@@ -31,12 +26,6 @@ void status_deliver(struct session *session, struct status_handler handler, aocl
 
 	if (!handler.function)
 		return;
-	if (status && op) {
-		pthread_mutex_lock(session->lock);
-		if (is_same(handler, session->status.now))
-			session->status.failure = status;
-		pthread_mutex_unlock(session->lock);
-	}
 	callback_begin(session, &callback);
 	handler.function(session->handle, handler.data, op, status);
 	callback_end(session, &callback);
@@ -59,32 +48,14 @@ static bool old_handlers_are_done(const struct session *session)
 	return !session->status.owed || session->status.now.function;
 }
 
-/*
- * For a copy between boards the runtime sets a handler that ignores failures, and afterwards its
- * usual one again. That one must hear of them, or the copy would pass for a success.
- */
-static int swap(struct session *session, struct status_handler handler)
-{
-	int missed = is_same(handler, session->status.before) ? session->status.failure : 0;
-
-	if (is_same(handler, session->status.now))
-		return 0;
-	session->status.before = session->status.now;
-	session->status.now = handler;
-	session->status.failure = 0;
-	return missed;
-}
-
 int status_set_handler(struct session *session, struct status_handler handler, struct error *error)
 {
-	int missed, ret = 0;
+	int ret = 0;
 
 	pthread_mutex_lock(session->lock);
-	missed = swap(session, handler);
+	session->status.now = handler;
 	if (!this_thread.callback_of)
 		ret = thread_await(session, old_handlers_are_done, error);
 	pthread_mutex_unlock(session->lock);
-	if (missed && !this_thread.callback_of)
-		status_alarm(session, missed);
 	return ret;
 }

@@ -16,7 +16,6 @@ static const struct {
 } fixes[] = {
 	{ RUNTIME_FILLS_FROM_STACK, RELEASE(2022, 1) },
 	{ RUNTIME_HAS_ONE_PLL_NUMBER, RELEASE(2024, 2) },
-	{ RUNTIME_SHARES_WINDOW_UNLOCKED, RELEASE(2025, 0) },
 };
 
 uint32_t runtime_release_number(struct span text)

@@ -17,8 +17,8 @@ enum runtime_fault {
 	RUNTIME_SHARES_OP_AMONG_ROWS = 1 << 2,
 	/* It unmaps a buffer that lives on the host into the board, at the host's address. */
 	RUNTIME_UNMAPS_TO_HOST_ADDRESS = 1 << 3,
-	/* Its interrupt handler moves the register window under the feet of its other threads. */
-	RUNTIME_SHARES_WINDOW_UNLOCKED = 1 << 4,
+	/* Its interrupt handler shares the register window and more with its other threads. */
+	RUNTIME_HANDLER_TAKES_NO_LOCK = 1 << 4,
 	/* It uses the PLL interface number of the board that it opened last for all boards. */
 	RUNTIME_HAS_ONE_PLL_NUMBER = 1 << 5,
 	/* The callback of clEnqueueFillBuffer reads that call's stack. */

@@ -1,0 +1,75 @@
+/* SPDX-License-Identifier: MIT */
+/*
+ * All that the library does for Intel's runtime alone. Each function acts only if the caller is a
+ * runtime that has the fault in question, so a program that calls the MMD itself meets none of it.
+ */
+#ifndef MMD_RUNTIME_RUNTIME_H
+#define MMD_RUNTIME_RUNTIME_H
+
+#include "mmd/core/design.h"
+#include "mmd/request.h"
+#include "mmd/runtime/release.h"
+
+/* Who made a call. It lasts as long as the process. */
+struct runtime {
+	unsigned int faults; /* enum runtime_fault; none unless the caller is a runtime */
+	int (*get_event_info)(void *event, unsigned int id, size_t size, void *value, size_t *used);
+	void (*lock)(void *mutex), (*unlock)(void *mutex);
+	void *mutex;
+};
+
+/* A range of board memory whose offset equals the address of its data on the host. */
+struct mirrored_range {
+	size_t start, end;
+	struct mirrored_range *next;
+};
+
+/* What is kept for each open board. The runtime's lock guards it. */
+struct runtime_state {
+	const struct runtime *caller;
+	bool plays_pll;
+	struct mirrored_range *mirrored;
+	struct design_place hidden_hash; /* of size 0 while the hash shows */
+};
+
+/* caller.c */
+/* Use this in an exported function itself. NULL if memory is short. */
+#define RUNTIME_CALLER() runtime_at(__builtin_return_address(0))
+const struct runtime *runtime_at(const void *code);
+
+/* Whether its interrupt handler must run between caller->lock() and caller->unlock(). */
+bool runtime_needs_lock(const struct runtime *caller);
+
+/* The first precedes the runtime's reading of our version, and its next call makes the second. */
+void runtime_use_decimal_point(const struct runtime *caller);
+void runtime_restore_locale(void);
+
+/* Call after a failure has been printed. Ends the process if the caller would go on regardless. */
+void runtime_stop_job(const struct runtime *caller);
+
+/* transfers.c */
+/* The runtime has asked something, so this thread's next transfer belongs to another command. */
+void runtime_next_command(void);
+/* Whether a transfer with an op must have ended, and all before it, when its call returns. */
+bool runtime_needs_end_in_call(const struct runtime *caller, const struct request *request);
+/* Whether a transfer must succeed without being made. Pass each one through here. */
+bool runtime_is_false_unmap(struct runtime_state *state, const struct board *board,
+			    const struct request *request);
+/* The same for a handle that is closed. If true, the transfer has had its callback. */
+bool runtime_absorb_false_unmap(int handle, const struct request *request);
+/* Whether a request that failed may pass for a success. */
+bool runtime_excuses_failure(const struct runtime *caller, const struct request *request);
+void runtime_close(struct runtime_state *state, int handle, struct status_handler handler);
+
+/* clock.c */
+void runtime_open(struct runtime_state *state, const struct runtime *caller,
+		  const struct board *board);
+/* Answers a request in place of the board if it is for a PLL that the board lacks. */
+bool runtime_play_pll(const struct runtime_state *state, const struct request *request);
+/* Makes the runtime program the board even if it has the image already, until the clock is set. */
+void runtime_hide_hash(struct runtime_state *state, const struct board *board);
+/* Call after each request that succeeded. It may change what was read. */
+int runtime_filter(struct runtime_state *state, const struct board *board,
+		   const struct request *request, struct error *error);
+
+#endif
