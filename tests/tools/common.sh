@@ -34,6 +34,15 @@ let_go() {
 	wait "$holder"
 }
 
+# fake_runtime FILE RELEASE [14]: a stand-in whose file tells that release, and needs MMD 14.1 or not.
+fake_runtime() {
+	mkdir -p "${1%/*}"
+	LC_ALL=C sed "s/Version 2025\.0/Version $(printf %-6s "$2")/g" \
+		build/tests/tools/doctor/fakes/libalteracl.so >"$1"
+	echo aocl_mmd_reprogram >>"$1"
+	[[ ${3-} ]] || echo aocl_mmd_program >>"$1"
+}
+
 # embed OUTPUT FILE...: links a program with these files in it, as Intel's SYCL compiler does.
 # SECTION names another section for them, and LINK holds an option for the compiler.
 embed() {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/jtag.h"
 #include "tools/cmd/doctor/designs.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/heat.h"
@@ -124,6 +125,8 @@ static bool visit(struct doctor *doctor, const struct board_id *id, struct seen_
 		return false;
 	}
 	check_board(doctor, &board, &alone);
+	if (!jtag_check_allowed(&board, &alone.no_jtag))
+		quartus_find("quartus_pgm", NULL, &alone.no_jtag);
 	*seen = alone;
 	for (size_t i = 0; i < doctor->file_count; i++) {
 		const struct given_file *file = &doctor->files[i];

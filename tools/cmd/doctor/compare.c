@@ -3,6 +3,8 @@
 #include "tools/cmd/doctor/designs.h"
 #include "tools/lib/text.h"
 
+#define FOR_THE_BASE "compile it with the board package of the board's base"
+
 static bool same_memories(const struct autodiscovery *left, const struct autodiscovery *right)
 {
 	if (left->memory_count != right->memory_count)
@@ -44,20 +46,35 @@ static void explain_misfit(struct doctor *doctor, const struct given_file *file,
 			file->label.name, board->name);
 }
 
-static void explain_fit(struct doctor *doctor, const struct given_file *file,
-			const struct seen_board *board)
+static bool needs_jtag(const struct given_file *file, const struct seen_board *board)
 {
-	const bool loaded = is_loaded(file, board);
+	return !is_loaded(file, board) && board->choice.method == PROGRAM_JTAG && !preloaded_by();
+}
 
+static bool can_load(const struct given_file *file, const struct seen_board *board)
+{
+	return fits(file, board) && !(needs_jtag(file, board) && *board->no_jtag.cause);
+}
+
+/* severity is that of a board that cannot load it. */
+static void explain_fit(struct doctor *doctor, const struct given_file *file,
+			const struct seen_board *board, enum severity severity)
+{
 	finding_add(doctor, FINDING_NOTE, "file", NULL, "%s, with %s, %s %s%s.", file->label.name,
-		    kernel_names(&file->design).text, loaded ? "is loaded on" : "fits", board->name,
+		    kernel_names(&file->design).text,
+		    is_loaded(file, board) ? "is loaded on" : "fits", board->name,
 		    board->design.complete ? "" : ", as far as can be told without its ROM");
-	if (!loaded && board->choice.method == PROGRAM_JTAG && !preloaded_by())
-		finding_add(
-			doctor, FINDING_WARNING, "file-needs-jtag",
-			"have quartus_pgm on PATH and the cable connected, or compile it with the board package of the board's base",
-			"%s can be loaded on %s only over JTAG, because %s", file->label.name,
-			board->name, board->choice.reason);
+	if (!can_load(file, board))
+		finding_add(doctor, severity, "file-needs-jtag",
+			    PATH("%s, or " FOR_THE_BASE, board->no_jtag.next),
+			    "%s cannot be loaded on %s: it needs JTAG, because %s, and %s",
+			    file->label.name, board->name, board->choice.reason,
+			    board->no_jtag.cause);
+	else if (needs_jtag(file, board))
+		finding_add(doctor, FINDING_WARNING, "file-needs-jtag",
+			    "have the cable connected, or " FOR_THE_BASE,
+			    "%s can be loaded on %s only over JTAG, because %s", file->label.name,
+			    board->name, board->choice.reason);
 }
 
 /* A kernel that the user wants, or else one of the file's, is not on the board. */
@@ -124,14 +141,18 @@ static void check_preloaded(struct doctor *doctor, const struct given_file *file
 void compare_designs(struct doctor *doctor, const struct given_file *file,
 		     const struct seen_board *boards, size_t count)
 {
+	enum severity severity = FINDING_PROBLEM;
 	size_t fitting = 0;
 
 	check_preloaded(doctor, file, boards, count);
 	if (!file->design.complete)
 		return;
+	for (size_t i = 0; i < count; i++)
+		if (can_load(file, &boards[i]))
+			severity = FINDING_WARNING;
 	for (size_t i = 0; i < count; i++) {
 		if (fits(file, &boards[i])) {
-			explain_fit(doctor, file, &boards[i]);
+			explain_fit(doctor, file, &boards[i], severity);
 			fitting++;
 		}
 	}

@@ -25,6 +25,7 @@ struct seen_board {
 	/* How the file fits. Without misfit.text, choice says how it would be loaded. */
 	struct error misfit;
 	struct program_choice choice;
+	struct error no_jtag; /* what rules that method out, if anything is known to */
 };
 
 /* A file or a ROM, and the words for a runtime that does not read it. */

@@ -5,6 +5,7 @@
 
 #include "mmd/core/image.h"
 #include "tools/lib/inventory.h"
+#include "tools/lib/runtime.h"
 
 enum severity {
 	FINDING_NOTE,	 /* a fact that a healthy host's answer has too */
@@ -26,7 +27,7 @@ struct doctor {
 	struct board_id *chosen; /* by the variables; all if they choose badly, or say "free" */
 	size_t chosen_count;
 	bool takes_free;
-	uint32_t runtime_release; /* as from release_number() */
+	struct runtime_release runtime; /* the one that programs get */
 	struct given_file *files;
 	size_t file_count;
 	struct finding *findings;
@@ -48,9 +49,6 @@ void findings_print_json(const struct doctor *doctor);
 /* A card that cannot be used stops no job as long as another can. */
 #define severity_of_unusable(doctor) ((doctor)->usable ? FINDING_WARNING : FINDING_PROBLEM)
 #define plural(count) ((count) == 1 ? "" : "s")
-
-/* 181 for "18.1.2.277", and 0 for a text that starts with no release. */
-uint32_t release_number(struct span text);
 
 /* The variable that makes the runtime ignore the aocx and use the loaded design, or NULL. */
 const char *preloaded_by(void);

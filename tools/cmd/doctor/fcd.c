@@ -257,7 +257,10 @@ void check_fcds(struct software *software)
 	check_folders(software, BOARDS_LEGACY,
 		      getenv(BOARDS_VARIABLE) && !variable(BOARDS_VARIABLE) ? "/" : *folders);
 	/* Only some of oneAPI's runtimes read the others, so their faults are warnings. */
-	while (*++folders)
-		check_folders(&(struct software){ software->doctor, .grave = FINDING_WARNING },
-			      NULL, *folders);
+	while (*++folders) {
+		struct software other = { software->doctor, .grave = FINDING_WARNING };
+
+		check_folders(&other, NULL, *folders);
+		offers_free(&other);
+	}
 }

@@ -76,6 +76,14 @@ static void identify(struct library *library, const char *name, const struct mmd
 				 vendor_library_types(binary.soname);
 }
 
+static void note_interface(struct interface *interface, const struct mmd *mmd)
+{
+	snprintf(interface->version, sizeof(interface->version), "%.15s", loader_version(mmd));
+	interface->reprograms = mmd->reprogram;
+	interface->shares_memory = dlsym(mmd->library, "aocl_mmd_shared_mem_alloc") &&
+				   dlsym(mmd->library, "aocl_mmd_shared_mem_free");
+}
+
 static void run_probe(void *job)
 {
 	struct probe *probe = job;
@@ -106,6 +114,7 @@ static void run_probe(void *job)
 		fail(probe, "mmd-query", "fails to tell its version, so the runtime aborts");
 	else
 		judge_version(probe, &mmd);
+	note_interface(&library->interface, &mmd);
 	ask_names(probe, &mmd);
 }
 
@@ -168,6 +177,8 @@ void check_library(struct software *software, struct library *library, const cha
 	}
 	*library = probe.library;
 	library->faulty = probe.fault;
+	if (library->kind == LIBRARY_MMD && !probe.fault)
+		offer_library(software, library, name, origin, remedy);
 
 	if (probe.fault)
 		finding_add(software->doctor, software->grave, probe.fault,

@@ -12,6 +12,12 @@ enum library_kind {
 	LIBRARY_MMD,
 };
 
+/* What the runtimes' demands differ in. */
+struct interface {
+	char version[16]; /* in the form that compares */
+	bool reprograms, shares_memory;
+};
+
 struct library {
 	enum library_kind kind;
 	struct path file;    /* with its links resolved; empty if it does not load */
@@ -19,6 +25,7 @@ struct library {
 	uint32_t types;	     /* of board that we know, if it is the vendor's for them */
 	int count;	     /* of names */
 	bool padded, faulty; /* the latter if it has a problem by itself */
+	struct interface interface;
 	char names[MMD_TEXT_SIZE];
 };
 
@@ -31,6 +38,11 @@ void check_library(struct software *software, struct library *library, const cha
 /* The same for the one that overrides the .fcd files. id is that of the finding. */
 void check_linked_library(struct software *software, const char *name, const char *id,
 			  const char *origin, const char *remedy);
+
+/* Keeps a library for check_demands(). */
+void offer_library(struct software *software, const struct library *library, const char *name,
+		   const char *origin, const char *remedy);
+void offers_free(struct software *software);
 
 /* Whether it is the vendor's for a type that only the vendor's driver has cards of. */
 bool library_has_cards(const struct software *software, const struct library *library);

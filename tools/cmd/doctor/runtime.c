@@ -9,8 +9,8 @@
 #define WRITE_ENTRY "write the absolute path of " RUNTIME_LIBRARY " into %s/Altera.icd"
 #define VERSION_MARK "Version "
 #define TRACE "run the program with OCL_ICD_DEBUG=7 and ACL_HAL_DEBUG=1 to see why"
-#define GET_RUNTIME                                                                                                       \
-	"build Intel's runtime from github.com/intel/fpga-runtime-for-opencl or take the SDK's, put its " RUNTIME_LIBRARY \
+#define GET_RUNTIME                                                                                                                                          \
+	"take the runtime of the SDK that compiled your images (from 2022.1 on, also at github.com/intel/fpga-runtime-for-opencl), put its " RUNTIME_LIBRARY \
 	" where only root can change it, and run 'sudo aclhost install --runtime LIBRARY'; a container needs both it and " ICD_FOLDER
 
 /* What the runtime makes of a problem that has its finding is no further one. */
@@ -38,11 +38,9 @@ static void report_order(const struct software *software, const struct platforms
 
 static void judge_platform(const struct software *software, const struct platforms *seen)
 {
-	const char *version = strstr(seen->list[seen->boards].version, VERSION_MARK);
 	int devices = (int)seen->list[seen->boards].devices;
 
-	software->doctor->runtime_release =
-		version ? release_number(span_of(version + strlen(VERSION_MARK))) : 0;
+	software->doctor->runtime = runtime_of(seen->list[seen->boards].file.name);
 	if ((!devices || devices != software->boards) && !is_explained(software))
 		finding_add(software->doctor, software->grave,
 			    devices ? "runtime-devices" : "runtime-no-devices", TRACE,

@@ -66,6 +66,7 @@ void check_software(struct doctor *doctor)
 
 	software.grave = software.bypasses_icd ? FINDING_WARNING : FINDING_PROBLEM;
 	check_icd_entries(&software);
+	check_demands(&software);
 	check_runtime(&software);
 	explain_distrust(doctor, earlier_findings);
 }

@@ -9,8 +9,6 @@
 #include "tools/cmd/doctor/doctor.h"
 
 #define ICD_LOADER "libOpenCL.so.1"
-#define ICD_FOLDER "/etc/OpenCL/vendors"
-#define RUNTIME_LIBRARY "libalteracl.so"
 
 #define ONLY_AOCX "the boards take only precompiled aocx files, no source or SPIR"
 
@@ -19,10 +17,11 @@ struct software {
 	/* That of faults which stop jobs. A warning while we check a route that jobs bypass. */
 	enum severity grave;
 
-	struct path linked;  /* the MMD that is preloaded or linked in, which overrides the .fcd */
-	struct path opencl;  /* the library that gives programs clGetPlatformIDs() */
-	bool bypasses_icd;   /* that library is the runtime itself */
-	struct text support; /* libraries to load before an MMD, one a line */
+	struct path linked;   /* the MMD that is preloaded or linked in, which overrides the .fcd */
+	struct path opencl;   /* the library that gives programs clGetPlatformIDs() */
+	bool bypasses_icd;    /* that library is the runtime itself */
+	struct text support;  /* libraries to load before an MMD, one a line */
+	struct offer *offers; /* the MMDs that are sound by themselves */
 
 	size_t card_problems; /* found before the software was looked at */
 	int libraries;	      /* the MMDs that it will load */
@@ -53,6 +52,8 @@ void check_fcds(struct software *software);
 const char *icd_variable(void);
 void check_icd_entries(struct software *software);
 void check_icd_folder(struct software *software, const char *folder);
+/* The offers against the runtime, once that is known. Frees them. */
+void check_demands(struct software *software);
 void check_runtime(struct software *software);
 
 #endif

@@ -4,7 +4,7 @@
 FAKES := build/tests/tools/doctor/fakes
 FAKE_VENDOR := $(FAKES)/vendor/libaltera_a10_ref_mmd.so
 FAKE_MMDS := $(FAKE_VENDOR) $(addprefix $(FAKES)/,own/libaclhost_mmd.so libother_mmd.so \
-	libno_yield.so libboth_calls.so libneedy_mmd.so libunlinked_mmd.so)
+	old/libaclhost_mmd.so libno_yield.so libboth_calls.so libneedy_mmd.so libunlinked_mmd.so)
 FAKE_ICDS := $(addprefix $(FAKES)/,libalteracl.so libemulator.so libcpu.so)
 FAKE_SUPPORT := $(FAKES)/support/libsupport.so $(FAKES)/libsycl.so
 FAKE_PROGRAMS := $(addprefix $(FAKES)/,plain linked linked-rpath linked-needy direct from-source \
@@ -15,6 +15,7 @@ TEST_PROGRAMS += fakes
 fakes: $(FAKE_MMDS) $(FAKE_ICDS) $(FAKE_SUPPORT) $(FAKE_PROGRAMS) $(FAKES)/static
 
 $(FAKES)/own/libaclhost_mmd.so: private VARIANT = -DSETTING='"FAKE_OWN"' -DBOARDS='"1"'
+$(FAKES)/old/libaclhost_mmd.so: private VARIANT = -DNO_SHARED_FREE -DBOARDS='"1"'
 $(FAKE_VENDOR): private VARIANT = -DSETTING='"FAKE_VENDOR"'
 $(FAKES)/libother_mmd.so: private VARIANT = -DBOARDS='"other0"'
 $(FAKES)/libno_yield.so: private VARIANT = -DNO_YIELD

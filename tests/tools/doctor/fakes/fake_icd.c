@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define VERSION "OpenCL 1.2 " PLATFORM ", Version 2025.0"
+
 #ifdef PLATFORM
 #define DEVICES "1"
 #else
@@ -29,7 +31,7 @@ __attribute__((constructor)) static void start(void)
 static cl_int get_info(cl_platform_id id, cl_platform_info what, size_t room, void *value,
 		       size_t *size)
 {
-	const char *text = what == CL_PLATFORM_NAME ? PLATFORM : getenv("FAKE_RELEASE") ?: "OpenCL 1.2 Version 2025.0";
+	const char *text = what == CL_PLATFORM_NAME ? PLATFORM : VERSION;
 
 	(void)id;
 	if (what == CL_PLATFORM_EXTENSIONS)

@@ -131,6 +131,10 @@ STUB(read);
 STUB(write);
 STUB(copy);
 STUB(program);
+STUB(shared_mem_alloc);
+#ifndef NO_SHARED_FREE
+STUB(shared_mem_free);
+#endif
 #ifndef NO_YIELD
 STUB(yield);
 #endif
