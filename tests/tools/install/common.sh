@@ -4,6 +4,7 @@
 . tests/tools/common.sh
 
 unset ACL_BOARD_VENDOR_PATH AOCL_BOARD_PACKAGE_ROOT AOCL_INSTALLED_PACKAGES_ROOT INTELFPGAOCLSDKROOT
+unset ALTERAOCLSDKROOT
 boards=/opt/Intel/OpenCL/Boards
 oneapi=/opt/Intel/OpenCLFPGA/oneAPI/Boards
 legacy=/opt/Intel/OpenCL_boards
@@ -20,6 +21,7 @@ hide_system() {
 	for place in "${places[@]}"; do
 		mount -t tmpfs -o mode=755 none "$place" || exit
 	done
+	[[ ! -d /etc/OpenCL ]] || mount -t tmpfs -o mode=755 none /etc/OpenCL || exit
 }
 
 wipe() {

@@ -8,10 +8,37 @@
 #include "tools/lib/host/host.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
+#include "tools/lib/runtime_search.h"
 #include "tools/lib/say.h"
 
 static struct host_goal goal;
 static const char *given_bsp, *given_to, *given_package, *given_runtime, *given_sdk;
+
+static struct text runtimes;
+
+static void report_runtimes(void)
+{
+	const bool older = ends_with(host_library().name, LIBRARY_14);
+	struct text registered = { 0 };
+
+	for_each_line(file, &runtimes) {
+		struct runtime_release release = runtime_of(file.word);
+
+		say("Found %s: %s.%s", runtime_title(release).text, file.word,
+		    release.needs_mmd_14 && older ? " It needs " LIBRARY_14 ", which is registered."
+						  : "");
+		if (release.needs_mmd_14 && !older)
+			warn_user(
+				"%s does not load the library that --mmd 18.1 chose; 'aclhost install --mmd 14.1' serves every runtime",
+				file.word);
+	}
+	runtimes_registered(&registered);
+	if (!registered.size)
+		say("No ICD file names Intel's runtime; give --runtime the " RUNTIME_LIBRARY
+		    " of the SDK that compiled your images.");
+	else if (!runtimes.size)
+		say("Intel's runtime is registered, but its file was not found; name its SDK with --sdk.");
+}
 
 static void report(const struct host_types *types)
 {
@@ -25,6 +52,7 @@ static void report(const struct host_types *types)
 	}
 	if (goal.sdk)
 		say("Listed it for the aocl of %s.", goal.sdk);
+	report_runtimes();
 	if (goal.runtime)
 		say("Registered %s with the OpenCL loader.", goal.runtime);
 	if (!geteuid() && path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_18, goal.package)))
@@ -78,6 +106,10 @@ static int run(char *const *operands, struct error *error)
 	if (ret)
 		return ret;
 	goal.package = package.name;
+	runtimes_search(&runtimes, given_sdk);
+	if (goal.runtime)
+		runtimes_add(&runtimes, goal.runtime);
+	goal.needs_14 = runtimes_need_mmd_14(&runtimes);
 	ret = host_close(host_converge(&goal, &types, error), error);
 	if (!ret)
 		report(&types);
@@ -121,6 +153,8 @@ static int check_usage(char *const *operands, struct error *error)
 	    (goal.enable || goal.require_module || given_package || given_runtime || given_sdk))
 		return error_set(error, EINVAL,
 				 "--bsp changes nothing on the host; give it only --to and --mmd");
+	if (goal.force && !given_runtime)
+		return error_set(error, EINVAL, "--force is for --runtime; give both, or neither");
 	if (goal.no_module && goal.require_module)
 		return error_set(error, EINVAL, "give --no-module or --require-module, not both");
 	return 0;
@@ -130,11 +164,12 @@ const struct command install_command = {
 	.name = "install",
 	.summary = "Register the library with Intel's runtime and aocl",
 	.details = "Loads the module, and sets the vendor's module and library aside for the "
-		   "boards that it then has. What was set aside for other boards comes back. After "
+		   "boards that it then has. What was set aside for other boards comes back. It names "
+		   "the runtimes that it finds, and registers the library that they load. After "
 		   "a run that fails, run it again to finish, or 'aclhost uninstall' to go back. "
 		   "Without root, use --bsp, or name a folder of your own in ACL_BOARD_VENDOR_PATH.",
 	.examples = "aclhost install --enable-520n\n"
-		    "aclhost install --runtime /usr/local/lib/libalteracl.so\n"
+		    "aclhost install --runtime /opt/intelFPGA_pro/19.1/hld/host/linux64/lib/libalteracl.so\n"
 		    "aclhost install --bsp /opt/bsp/a10_ref --to ~/aclhost-a10\n",
 	.options = {
 		{ "enable", "TYPE",
@@ -146,14 +181,18 @@ const struct command install_command = {
 		  "vendor's library also polls the core voltage (SmartVID) and aclhost does not; "
 		  "the effect is unknown.",
 		  .parse = enable_520n },
-		{ "mmd", "18.1|14.1", "The library's interface; 14.1 is for SDKs before 18.1.",
+		{ "mmd", "18.1|14.1", 
+		  "The library's interface. Without this, it is 14.1 if a runtime here needs that.",
 		  .parse = set_interface },
 		{ "runtime", "LIBRARY",
-		  "Also write the ICD file for this libalteracl.so, which is Intel's runtime.",
+		  "Also write the ICD file for this libalteracl.so, which is Intel's runtime. "
+		  "It must be able to read the boards' designs.",
 		  .text = &given_runtime },
+		{ "force", NULL, "Register that runtime, whatever designs the boards have.",
+		  .flag = &goal.force },
 		{ "sdk", "DIR",
-		  "Also list the package in this SDK, if it keeps a list of its own, as 17.1 does. "
-		  "Such an SDK gets the 14.1 interface.",
+		  "Serve this SDK's runtime too, and list the package in the SDK if it keeps a list "
+		  "of its own, as 17.1 does.",
 		  .text = &given_sdk },
 		{ "no-module", NULL, "Load and unload nothing.", .flag = &goal.no_module },
 		{ "require-module", NULL, "Fail without the module, even if there is no board.",

@@ -8,6 +8,7 @@
 #include "tools/lib/bsp.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
+#include "tools/lib/runtime_search.h"
 #include "tools/lib/say.h"
 #include "tools/lib/vendor.h"
 
@@ -247,6 +248,17 @@ static int make(const struct job *job, struct error *error)
 	return ret ?: write_modulefile(job, true, error);
 }
 
+/* The version does not tell the Standard edition. An SDK keeps its own BSPs in board/. */
+static const char *library_for(const struct bsp *bsp)
+{
+	struct text runtimes = { 0 };
+
+	runtimes_search(&runtimes, PATH("%s/../..", bsp->root.name));
+	if (strverscmp(bsp->version.name, "18.1") < 0 || runtimes_need_mmd_14(&runtimes))
+		return LIBRARY_14;
+	return LIBRARY_18;
+}
+
 int package_make(const char *bsp, const char *to, const char *library, struct error *error)
 {
 	struct job job;
@@ -256,8 +268,7 @@ int package_make(const char *bsp, const char *to, const char *library, struct er
 	if (ret)
 		return ret;
 	job.package = path_of("%s/aclhost", job.to.name);
-	job.library =
-		library ?: (strverscmp(job.bsp.version.name, "18.1") < 0 ? LIBRARY_14 : LIBRARY_18);
+	job.library = library ?: library_for(&job.bsp);
 	file_status(PATH("%s/hardware", job.package.name), &job.former_hardware);
 	ret = check_places(&job, error) ?: make(&job, error);
 	if (ret)

@@ -5,7 +5,7 @@
 
 #include "mmd/core/error.h"
 
-/* library is a file name, or NULL to go by the BSP's version. */
+/* library is a file name, or NULL to go by the BSP's version and the host's runtimes. */
 int package_make(const char *bsp, const char *to, const char *library, struct error *error);
 
 #endif

@@ -23,17 +23,38 @@ struct path folder_library(const char *folder)
 	return (struct path){ "" };
 }
 
+/* The older library serves every runtime, so it stays once it is there. */
+static const char *choose_library(const char *folder, const struct host_goal *goal)
+{
+	if (goal->library)
+		return goal->library;
+	if (goal->needs_14 && !record_get(RECORD_CHOSEN, LIBRARY_18, NULL))
+		return LIBRARY_14;
+	return ends_with(folder_library(folder).name, LIBRARY_14) ? LIBRARY_14 : LIBRARY_18;
+}
+
+/* An upgrade runs install without options, and must not overrule the operator. */
+static int remember_choice(const struct host_goal *goal, struct error *error)
+{
+	if (!goal->library)
+		return 0;
+	if (goal->needs_14 && !strcmp(goal->library, LIBRARY_18))
+		return record_note(RECORD_CHOSEN, LIBRARY_18, error);
+	record_forget(RECORD_CHOSEN, LIBRARY_18);
+	return 0;
+}
+
 int folder_register(const char *folder, const struct host_goal *goal, struct error *error)
 {
-	bool older = ends_with(folder_library(folder).name, LIBRARY_14);
-	struct path library = path_of("%s" LIBRARY_FOLDER "%s", goal->package,
-				      goal->library ?: (older ? LIBRARY_14 : LIBRARY_18));
+	struct path library =
+		path_of("%s" LIBRARY_FOLDER "%s", goal->package, choose_library(folder, goal));
 	int ret;
 
 	if (access(library.name, R_OK))
 		return error_set(error, ENOENT, "cannot read %.600s: %m; install aclhost again",
 				 library.name);
 	ret = record_make_folder(folder, error) ?: record_note(RECORD_FOLDER, folder, error);
+	ret = ret ?: remember_choice(goal, error);
 	return ret
 		       ?: edit_file(PATH("%s/" OWN_FCD, folder),
 				    &(struct edit){ PATH("%s\n", library.name), is_own_library,
@@ -50,6 +71,11 @@ static struct path alias_of(const struct board_type *type, const char *library)
 
 static bool alias_is_wanted(const char *path, const char *library)
 {
+	struct path target;
+
+	file_status(path, &target);
+	if (*target.name && strcmp(target.name, basename(library)) != 0)
+		return false;
 	for_each_board_type(type)
 		if (!strcmp(path, alias_of(type, library).name))
 			return true;

@@ -24,6 +24,11 @@ const struct text *host_folders(void)
 	return &current;
 }
 
+struct path host_library(void)
+{
+	return folder_library(first.name);
+}
+
 static void add_folder(struct text *folders, const char *folder)
 {
 	if (!text_has(folders, folder))
@@ -97,6 +102,7 @@ int host_converge(const struct host_goal *goal, struct host_types *types, struct
 	struct error later;
 	bool with_modules;
 
+	ret = ret ?: icd_check(goal, false, error);
 	if (!ret && !geteuid())
 		ret = modprobe_describe_boards(true, error);
 	if (!ret && !goal->no_module)
@@ -105,8 +111,6 @@ int host_converge(const struct host_goal *goal, struct host_types *types, struct
 	for_each_line(folder, &current)
 		if (!ret && goal->package)
 			ret = folder_register(folder.word, goal, error);
-	if (!ret && goal->runtime)
-		ret = icd_register(goal->runtime, error);
 	if (!ret && !geteuid())
 		ret = modprobe_blacklist_own(false, error);
 	ret = ret ?: modprobe_enable(goal->enable, error);
@@ -117,7 +121,10 @@ int host_converge(const struct host_goal *goal, struct host_types *types, struct
 	ret = follow_kernel(goal, with_modules, types, refused ? &later : error);
 	if (refused)
 		error_report(ret, &later);
-	return refused ?: ret;
+	if (refused || ret || !goal->runtime)
+		return refused ?: ret;
+	/* Last, because only now can we read the boards that the vendor's module had. */
+	return icd_check(goal, true, error) ?: icd_register(goal->runtime, error);
 }
 
 static bool is_installed(void)
@@ -239,6 +246,7 @@ int host_undo(bool no_module, bool purge, struct error *error)
 		return ret;
 	for_each_recorded(module, RECORD_UNLOADED)
 		record_forget(RECORD_UNLOADED, module->name);
+	record_forget(RECORD_CHOSEN, LIBRARY_18);
 	remove_made();
 	for_each_recorded(entry, NULL)
 		warn_user("'%s %s' stays on record, because it could not be undone", entry->key,

@@ -20,6 +20,8 @@ struct host_goal {
 	const char *sdk;     /* one with its own list of packages, to be in from now on; or NULL */
 	uint32_t enable;     /* types to opt in from now on */
 	uint32_t release;    /* types to give back to the vendor's stack in this run */
+	bool needs_14; /* a runtime here does; that decides unless a library is or was named */
+	bool force;    /* register the runtime, whatever designs the boards have */
 	bool no_module, require_module;
 };
 
@@ -50,6 +52,8 @@ int host_adopt(const struct board_type *type, struct host_types *types, struct e
 /* The reverse, for one of the known types that is from a file. */
 int host_disown(const struct board_type *type, struct error *error);
 
+/* The library that is registered, after host_converge(). */
+struct path host_library(void);
 /* The folders that install registers in, one a line. */
 const struct text *host_folders(void);
 

@@ -107,7 +107,10 @@ static int update(const char *folder, const char *fcd_folder, const struct host_
 	if (list.own_hardware.st_mode) {
 		text_print(&lines, "%s\n", home.name);
 	} else {
-		text_print(&lines, "%s%s\n", home.name, sdk_has_own_list(folder) ? PACKAGE_14 : "");
+		/* 'aocl link-config' hands out the library that the listed package names. */
+		bool older = sdk_has_own_list(folder) || ends_with(library.name, LIBRARY_14);
+
+		text_print(&lines, "%s%s\n", home.name, older ? PACKAGE_14 : "");
 		add_default_bsp(path.name, &lines);
 		/* The last package is the default of aoc 20.3. */
 		edit.stays_behind = has_hardware;

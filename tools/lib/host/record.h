@@ -15,6 +15,7 @@
 #define RECORD_MADE "made"	   /* a folder */
 #define RECORD_UNLOADED "unloaded" /* a vendor's module */
 #define RECORD_ALIAS "alias"	   /* a link to our library, with an adopted vendor's name */
+#define RECORD_CHOSEN "chosen"	   /* a library, although a runtime here needs the other */
 #define RECORD_MODE "mode"	   /* its type and mode, owner and group; 0 if there was no file */
 #define RECORD_LINK "link"	   /* the target, if it was a link */
 #define RECORD_WAS "was"	   /* its bytes */

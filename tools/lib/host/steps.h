@@ -32,7 +32,8 @@ int folder_link_aliases(const char *folder, struct error *error);
 int lists_update(const struct text *folders, const char *first, const struct host_goal *goal,
 		 const struct host_types *types, struct error *error);
 
-/* icd.c */
+/* icd.c. Refuses a runtime that would stop a board from working. Only the last check warns. */
+int icd_check(const struct host_goal *goal, bool last, struct error *error);
 int icd_register(const char *runtime, struct error *error);
 
 /* kernel.c. The kernel is not ours for an ordinary user, nor in a container or a chroot. */
