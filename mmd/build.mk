@@ -24,4 +24,4 @@ build/obj/mmd/version_14.o: mmd/version.c
 $(MMD_LIBRARIES): $(MMD_OBJECTS) $(CORE_OBJECTS) mmd/exports.map
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -Wl,-soname,$(@F),--version-script=mmd/exports.map \
-		-Wl,--gc-sections,-z,nodelete,-z,defs -o $@ $(filter %.o,$^) $(CORE_LIBS) -ldl
+		-Wl,--gc-sections,-z,nodelete,-z,defs -o $@ $(filter %.o,$^) -ludev -ldl

@@ -1,10 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "mmd/core/image.h"
 
+#include <elf.h>
 #include <endian.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <gelf.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -86,7 +86,6 @@ static bool is_container(struct span file, Elf32_Ehdr *header)
 	       header->e_type == ET_NONE;
 }
 
-/* libelf allocates for every section that the header declares, so the count is checked first. */
 static enum image_kind find_table(struct image_source *source, struct span file, struct span *table)
 {
 	Elf32_Ehdr header;
@@ -108,12 +107,24 @@ static enum image_kind find_table(struct image_source *source, struct span file,
 	return image_fetch(source, *table) ? INTACT : IMAGE_UNREAD;
 }
 
+static Elf32_Shdr section_at(struct span table, size_t index)
+{
+	Elf32_Shdr section;
+
+	memcpy(&section, table.data + index * sizeof(section), sizeof(section));
+	return section;
+}
+
+static bool has_content(const Elf32_Shdr *section)
+{
+	return section->sh_type != SHT_NULL && le32toh(section->sh_type) != SHT_NOBITS;
+}
+
 size_t image_extent(struct image_source *source, struct span bytes)
 {
 	struct span table = { 0 };
 	enum image_kind kind = find_table(source, bytes, &table);
 	Elf32_Ehdr header;
-	Elf32_Shdr section;
 	uint64_t end;
 
 	/* A program may hold a blank header, from which it makes files of its own. */
@@ -122,24 +133,26 @@ size_t image_extent(struct image_source *source, struct span bytes)
 	if (kind != INTACT)
 		return bytes.size;
 	end = (size_t)(table.data - bytes.data) + table.size;
-	for (size_t at = 0; at < table.size; at += sizeof(section)) {
-		memcpy(&section, table.data + at, sizeof(section));
-		if (section.sh_type != SHT_NULL && le32toh(section.sh_type) != SHT_NOBITS)
+	for (size_t index = 0; index < table.size / sizeof(Elf32_Shdr); index++) {
+		const Elf32_Shdr section = section_at(table, index);
+
+		if (has_content(&section))
 			end = MAX(end,
 				  (uint64_t)le32toh(section.sh_offset) + le32toh(section.sh_size));
 	}
 	return (size_t)MIN(end, bytes.size);
 }
 
-static bool find_content(struct span file, const GElf_Shdr *header, struct span *content)
+static bool find_content(struct span file, const Elf32_Shdr *section, struct span *content)
 {
-	if (header->sh_offset > file.size || header->sh_size > file.size - header->sh_offset)
+	size_t offset = le32toh(section->sh_offset), size = le32toh(section->sh_size);
+
+	if (offset > file.size || size > file.size - offset)
 		return false;
-	*content = (struct span){ file.data + header->sh_offset, (size_t)header->sh_size };
+	*content = (struct span){ file.data + offset, size };
 	return true;
 }
 
-/* Not by elf_strptr(), which would inflate a compressed table and search all of it each time. */
 static bool has_name(struct span names, size_t offset, const char *name)
 {
 	size_t size = strlen(name) + 1;
@@ -147,31 +160,37 @@ static bool has_name(struct span names, size_t offset, const char *name)
 	return size <= names.size - offset && !memcmp(names.data + offset, name, size);
 }
 
-static enum image_kind walk_sections(struct image_source *source, Elf *elf, struct span file,
-				     const struct wanted *wanted, size_t count)
+/* Not with libelf: a host program links the SDK's libelf.so.0, which would take some of its calls.
+ */
+static enum image_kind walk_sections(struct image_source *source, struct span file,
+				     struct span table, const struct wanted *wanted, size_t count)
 {
+	const size_t sections = table.size / sizeof(Elf32_Shdr);
 	struct span names, content;
-	Elf_Scn *section = NULL;
-	GElf_Shdr header;
-	size_t index;
+	Elf32_Shdr section;
+	Elf32_Ehdr header;
 
-	if (elf_getshdrstrndx(elf, &index) || !gelf_getshdr(elf_getscn(elf, index), &header) ||
-	    header.sh_type != SHT_STRTAB)
+	memcpy(&header, file.data, sizeof(header));
+	if (le16toh(header.e_shstrndx) >= sections)
 		return IMAGE_DAMAGED;
-	if (!find_content(file, &header, &names))
+	section = section_at(table, le16toh(header.e_shstrndx));
+	if (le32toh(section.sh_type) != SHT_STRTAB)
+		return IMAGE_DAMAGED;
+	if (!find_content(file, &section, &names))
 		return IMAGE_TRUNCATED;
 	if (!image_fetch(source, names))
 		return IMAGE_UNREAD;
 
-	while ((section = elf_nextscn(elf, section))) {
-		if (!gelf_getshdr(section, &header) || header.sh_name >= names.size)
+	for (size_t index = 1; index < sections; index++) {
+		section = section_at(table, index);
+		if (le32toh(section.sh_name) >= names.size)
 			return IMAGE_DAMAGED;
-		if (header.sh_type == SHT_NULL || header.sh_type == SHT_NOBITS)
+		if (!has_content(&section))
 			continue;
-		if (!find_content(file, &header, &content))
+		if (!find_content(file, &section, &content))
 			return IMAGE_TRUNCATED;
 		for (size_t i = 0; i < count; i++)
-			if (has_name(names, header.sh_name, wanted[i].name))
+			if (has_name(names, le32toh(section.sh_name), wanted[i].name))
 				*wanted[i].span = content;
 	}
 	return INTACT;
@@ -182,17 +201,10 @@ static enum image_kind read_sections(struct image_source *source, struct span fi
 {
 	struct span table;
 	enum image_kind kind = find_table(source, file, &table);
-	Elf *elf;
 
 	if (kind != INTACT)
 		return kind;
-	elf_version(EV_CURRENT);
-	errno = 0;
-	elf = elf_memory((char *)file.data, file.size);
-	kind = elf ? walk_sections(source, elf, file, wanted, count) : IMAGE_DAMAGED;
-	if (kind == IMAGE_DAMAGED && errno == ENOMEM)
-		kind = IMAGE_UNREAD;
-	elf_end(elf);
+	kind = walk_sections(source, file, table, wanted, count);
 
 	for (size_t i = 0; i < count; i++) {
 		struct span *span = wanted[i].span;

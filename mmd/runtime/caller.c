@@ -112,7 +112,6 @@ void runtime_stop_job(const struct runtime *caller)
 {
 	if (!(caller->faults & RUNTIME_IGNORES_FAILURES))
 		return;
-	if (!ftrylockfile(stdout))
-		fflush(stdout);
+	fcloseall();
 	_exit(EXIT_FAILURE);
 }
