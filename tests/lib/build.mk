@@ -14,13 +14,28 @@ TEST_PROGRAMS += $(PLAIN_PROGRAMS) build/tests/links
 build/obj/tests/%.o: ALL_CPPFLAGS += $(KSELFTEST_CFLAGS)
 $(call objects,$(shell grep -lE "harness\.h|TEST_HARNESS_MAIN" $(TEST_SOURCES))): build/deps/kselftest/stamp
 
+# A closed release, an open one, and one that the library cannot know. Without optimisation, each
+# call leaves a frame.
+STANDIN_SOURCE := tests/lib/client/standin.c
+STANDINS := $(patsubst %,build/tests/runtimes/%/libalteracl.so,19.1 2025.0 2099.0)
+TEST_PROGRAMS += $(STANDINS) build/tests/locales/de_DE
+$(STANDINS): build/tests/runtimes/%/libalteracl.so: $(STANDIN_SOURCE) tests/lib/client/standin.h
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) -DRELEASE='"$*"' -DMAJOR=$(basename $*) $(ALL_CFLAGS) -O0 $(LDFLAGS) \
+		-shared -o $@ $<
+
+# It has a decimal comma.
+build/tests/locales/de_DE:
+	@mkdir -p $(@D)
+	localedef -i de_DE -f ISO-8859-1 $@
+
 # The product's objects are in the archive too. A program takes only what it calls.
 SUPPORT := build/tests/lib/support.a
 OPENCL_LIBS := -lOpenCL
 SUPPORT_LIBS = -Wl,--as-needed $(CORE_LIBS) -ldl -lexpat $(OPENCL_LIBS)
 $(SUPPORT): $(CORE_OBJECTS) $(MMD_OBJECTS) $(call objects,mmd/version.c tools/lib/loader.c \
 		tools/lib/autodiscovery_xml.c tools/lib/xml.c \
-		$(filter-out $(MAIN_SOURCES),$(filter tests/lib/%,$(TEST_SOURCES))) \
+		$(filter-out $(MAIN_SOURCES) $(STANDIN_SOURCE),$(filter tests/lib/%,$(TEST_SOURCES))) \
 		tests/model/control.c tests/model/profile.c examples/vectors.c)
 	@mkdir -p $(@D)
 	@$(RM) $@

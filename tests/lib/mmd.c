@@ -161,7 +161,7 @@ bool child_passed(pid_t child)
 }
 
 static int saved_streams[STDERR_FILENO + 1];
-static char errors[16 * KIB];
+static char output[4 * KIB], errors[16 * KIB];
 
 void capture_output(void)
 {
@@ -187,15 +187,19 @@ static void end_capture(int fd, char *text, size_t size)
 	text[length] = '\0';
 }
 
-bool output_was(int lines)
+void end_output_capture(void)
 {
-	char output[4 * KIB];
-	bool clean = true;
-	int seen = 0;
-
 	fflush(NULL);
 	end_capture(STDOUT_FILENO, output, sizeof(output));
 	end_capture(STDERR_FILENO, errors, sizeof(errors));
+}
+
+bool output_was(int lines)
+{
+	bool clean = true;
+	int seen = 0;
+
+	end_output_capture();
 	for (const char *c = errors; *c; c++) {
 		if (*c == '\n')
 			seen++;

@@ -53,6 +53,8 @@ void *shared_zeros(size_t size);
 /* Ends a capture: true if stdout got nothing, and stderr that many clean lines. */
 void capture_output(void);
 bool output_was(int lines);
+/* Ends it whatever came. */
+void end_output_capture(void);
 /* What stderr got in the last capture. */
 const char *captured_errors(void);
 

@@ -2,6 +2,7 @@
 /*
  * Four threads keep the 16 kernels of many.aocx busy beside transfers, in the way of Intel's
  * runtime. Board 0 is the model's, with bodies=many.so. LAUNCHES is a multiple of 16.
+ * With MMD_RUNTIME the handler takes no lock for the window, as in the runtimes up to 2024.2.
  */
 #include "kselftest_harness.h"
 
@@ -39,6 +40,16 @@ static unsigned long launches;
 static atomic_bool launches_over, failed;
 static pthread_mutex_t segment_lock = PTHREAD_MUTEX_INITIALIZER;
 
+static _Thread_local bool in_handler;
+
+static void guard_window(bool on)
+{
+	if (!standin)
+		(on ? pthread_mutex_lock : pthread_mutex_unlock)(&segment_lock);
+	else if (!in_handler)
+		(on ? standin->lock : standin->unlock)();
+}
+
 static bool access_unit(size_t unit, size_t offset, void *data, size_t size, bool write)
 {
 	static uint32_t shown = UINT32_MAX;
@@ -48,7 +59,7 @@ static bool access_unit(size_t unit, size_t offset, void *data, size_t size, boo
 	uint32_t segment = (uint32_t)(address - address % KERNEL_WINDOW_SIZE);
 	int ret = 0;
 
-	pthread_mutex_lock(&segment_lock);
+	guard_window(true);
 	if (segment != shown)
 		ret = mmd->write(board->handle, NULL, 4, &segment, board->kernel, KERNEL_SEGMENT);
 	shown = segment;
@@ -56,7 +67,7 @@ static bool access_unit(size_t unit, size_t offset, void *data, size_t size, boo
 		ret = mmd->write(board->handle, NULL, size, data, board->kernel, at);
 	else if (!ret)
 		ret = mmd->read(board->handle, NULL, size, data, board->kernel, at);
-	pthread_mutex_unlock(&segment_lock);
+	guard_window(false);
 	if (ret)
 		failed = true;
 	return !ret;
@@ -64,6 +75,7 @@ static bool access_unit(size_t unit, size_t offset, void *data, size_t size, boo
 
 static void on_interrupt(int handle __attribute__((unused)), void *data __attribute__((unused)))
 {
+	in_handler = true;
 	for (size_t i = 0; i < UNITS; i++) {
 		uint32_t status, finished;
 

@@ -1,15 +1,20 @@
 // SPDX-License-Identifier: MIT
 /*
- * The habits of Intel's runtime that the OpenCL suite has shown to matter, replayed without that
- * runtime. It needs two boards of the model.
+ * The faults of Intel's runtimes, replayed by the stand-in that MMD_RUNTIME names. It needs an
+ * Arria 10 and a Stratix 10 of the model.
  */
 #include "kselftest_harness.h"
+
+#include <locale.h>
+#include <sys/mman.h>
 
 #include "tests/lib/client/buffers.h"
 #include "tests/lib/mmd.h"
 #include "tests/model/control.h"
 
 #define ROWS 6
+#define QUEUED (512 * KIB) /* too much to end within the call */
+#define LOW (16 * MIB)	   /* an address on both the host and the board */
 
 FIXTURE(runtime)
 {
@@ -24,6 +29,7 @@ FIXTURE_SETUP(runtime)
 	struct subject *subject = &self->subject;
 
 	ASSERT_TRUE(subject_open(subject));
+	ASSERT_TRUE(standin);
 	ASSERT_EQ(2, subject->names.count);
 	self->board = &subject->board;
 	self->other_index = !subject->index;
@@ -75,16 +81,56 @@ TEST_F(runtime, transfer_ends_during_a_copy_between_boards)
 	EXPECT_TRUE(holds(to, 3, sent, size));
 }
 
-TEST_F(runtime, failed_copy_between_boards_is_no_success)
+static bool copy_to_a_dead_board(void *unused __attribute__((unused)))
 {
-	bool copied;
+	struct client other;
+	struct subject s;
 
-	ASSERT_EQ(0, model_set(self->other_index, "all_ones", 1));
-	copied = client_copy_between(self->board, FIRST_BUFFER, &self->other, FIRST_BUFFER,
-				     64 * KIB);
-	ASSERT_EQ(0, model_set(self->other_index, "all_ones", 0));
-	EXPECT_FALSE(copied);
-	EXPECT_TRUE((bool)self->other.callback_failed);
+	if (subject_open(&s) && client_open(&other, &s.mmd, s.names.name[!s.index]) &&
+	    !model_set(!s.index, "all_ones", 1))
+		client_copy_between(&s.board, FIRST_BUFFER, &other, FIRST_BUFFER, 64 * KIB);
+	return true;
+}
+
+static bool load_without_quartus(void *unused __attribute__((unused)))
+{
+	struct subject s;
+	struct aocx aocx;
+
+	unsetenv("PATH");
+	if (subject_open(&s) && find_image(&s.board, true, "vector_add-newbase.aocx", &aocx))
+		client_switch_image(&s.board, &aocx, FIRST_BUFFER, KIB);
+	return true;
+}
+
+/* The function returns only if the library lets it go on. */
+static bool stops_with(bool (*function)(void *), const char *cause)
+{
+	int status = 0;
+
+	capture_output();
+	waitpid(start_child(function, NULL), &status, 0);
+	end_output_capture();
+	return strstr(captured_errors(), cause) && WIFEXITED(status) &&
+	       WEXITSTATUS(status) == EXIT_FAILURE;
+}
+
+TEST(failed_copy_between_boards_stops_the_job)
+{
+	struct subject s;
+
+	EXPECT_TRUE(stops_with(copy_to_a_dead_board, "link is down"));
+	ASSERT_TRUE(subject_load(&s));
+	ASSERT_EQ(0, model_set(!s.index, "all_ones", 0));
+}
+
+TEST(failed_programming_stops_the_job_and_frees_the_board)
+{
+	struct subject s;
+
+	EXPECT_TRUE(stops_with(load_without_quartus, "needs JTAG"));
+	ASSERT_TRUE(subject_open(&s));
+	EXPECT_TRUE(board_works(&s.board));
 }
 
 /* Writes rows, copies them and reads them back. The gaps between them must stay as they are. */
@@ -114,44 +160,202 @@ TEST_F(runtime, rectangle_has_ended_when_its_last_call_returns)
 	ASSERT_TRUE(rows_come_back(self->board, 128 * KIB, true));
 }
 
-TEST_F(runtime, host_pointer_is_unmapped_in_silence)
+/* With the board held up, a write that blocks would never return. */
+static bool chunks_do_not_block(struct subject *s)
 {
-	unsigned char *data = pattern(64 * KIB, 1);
-	bool unmapped;
+	unsigned char *sent = pattern(3 * QUEUED, 1);
+	struct client *board = &s->board;
 
+	for (size_t at = 0; at < 3 * QUEUED; at += QUEUED) {
+		if (standin)
+			client_begin_command(board);
+		if (model_set(s->index, "dma_hold", 1) ||
+		    s->mmd.write(board->handle, board, QUEUED, sent + at, board->memory,
+				 MIB + at) ||
+		    !sem_trywait(&board->transfer_ended) || model_set(s->index, "dma_hold", 0) ||
+		    !client_await(&board->transfer_ended, "status callback"))
+			return false;
+	}
+	return !board->callback_failed && holds(board, MIB, sent, 3 * QUEUED);
+}
+
+TEST_F(runtime, rising_chunks_with_a_recycled_event_do_not_block)
+{
+	EXPECT_TRUE(chunks_do_not_block(&self->subject));
+}
+
+TEST_F(runtime, fill_ends_within_its_call_where_it_must)
+{
+	const bool must = strcmp(getenv("MMD_RUNTIME"), "2025.0") != 0;
+	unsigned char *fill = memset(pattern(8 * MIB, 1), 7, 8 * MIB);
+	struct client *board = self->board;
+
+	ASSERT_EQ(0, model_set(self->subject.index, "dma_hold", !must));
+	ASSERT_EQ(0, board->mmd->write(board->handle, board, 8 * MIB, fill, board->memory, MIB));
+	EXPECT_EQ(must, !sem_trywait(&board->transfer_ended));
+	ASSERT_EQ(0, model_set(self->subject.index, "dma_hold", 0));
+}
+
+/* As a static array of a program that is not position-independent. */
+static unsigned char *low_pattern(uint32_t seed)
+{
+	void *low = mmap((void *)LOW, QUEUED, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1, 0);
+
+	return memcpy(low, pattern(QUEUED, seed), QUEUED);
+}
+
+TEST_F(runtime, false_unmap_changes_nothing_and_is_silent)
+{
+	unsigned char *bystander = pattern(QUEUED, 1), *low = low_pattern(2);
+	bool ok;
+
+	ASSERT_TRUE(client_write(self->board, LOW, bystander, QUEUED));
 	capture_output();
-	unmapped = client_unmap_host_pointer(self->board, data, 64 * KIB);
+	/* The last is that of a sub-buffer. */
+	ok = client_unmap_host_pointer(self->board, pattern(QUEUED, 3), QUEUED) &&
+	     client_unmap_host_pointer(self->board, low, QUEUED) &&
+	     !write_memory(self->board, LOW, low, QUEUED);
 	EXPECT_TRUE(output_was(0));
-	EXPECT_TRUE(unmapped);
-	EXPECT_EQ(0, memcmp(pattern(64 * KIB, 1), data, 64 * KIB));
+	EXPECT_TRUE(ok);
+	EXPECT_TRUE(holds(self->board, LOW, bystander, QUEUED));
 }
 
-TEST_F(runtime, board_is_free_after_failed_programming)
+TEST_F(runtime, buffer_that_lies_at_its_host_address_is_written_and_unmapped)
 {
-	struct aocx other_base;
-
-	ASSERT_TRUE(find_image(self->board, true, "vector_add-newbase.aocx", &other_base));
-	unsetenv("PATH"); /* no Quartus */
-	ASSERT_FALSE(client_switch_image(self->board, &other_base, FIRST_BUFFER, KIB));
-	ASSERT_GT(0, self->board->handle);
-	EXPECT_TRUE(client_close(self->board));
-	ASSERT_TRUE(client_open(self->board, &self->subject.mmd, self->subject.name));
+	ASSERT_TRUE(client_write(self->board, LOW, low_pattern(1), QUEUED));
+	EXPECT_TRUE(holds(self->board, LOW, (void *)LOW, QUEUED));
+	ASSERT_TRUE(client_unmap_host_pointer(self->board, low_pattern(2), QUEUED));
+	EXPECT_TRUE(holds(self->board, LOW, (void *)LOW, QUEUED));
 }
 
-TEST_F(runtime, good_image_follows_failed_programming_and_keeps_a_buffer)
+TEST_F(runtime, copied_buffer_that_lies_at_its_host_address_is_uploaded)
 {
-	unsigned char *sent = pattern(64 * KIB, 1);
+	ASSERT_EQ(0, standin->migrate(self->board->handle, NULL, QUEUED, low_pattern(1),
+				      self->board->memory, LOW));
+	EXPECT_TRUE(holds(self->board, LOW, (void *)LOW, QUEUED));
+}
+
+TEST(false_unmap_may_go_to_the_first_board_after_its_close)
+{
+	struct client first;
+	struct subject s;
+
+	ASSERT_TRUE(subject_load(&s));
+	ASSERT_TRUE(client_open(&first, &s.mmd, s.names.name[0]));
+	ASSERT_TRUE(client_close(&first));
+	EXPECT_TRUE(client_unmap_host_pointer(&first, low_pattern(1), QUEUED));
+	EXPECT_REFUSED(write_memory(&first, 0, pattern(KIB, 1), KIB));
+}
+
+/* The model reports a kernel that starts on a wrong clock. */
+TEST(both_families_get_their_clocks_in_either_order)
+{
+	static const char *const images[] = { "vector_add.aocx", "vector_add-2.aocx" };
+	struct client boards[2];
+	struct subject s;
+	struct aocx aocx;
+
+	ASSERT_TRUE(subject_load(&s));
+	for (int first = 0; first < 2; first++) {
+		for (int i = 0; i < 2; i++)
+			ASSERT_TRUE(client_open(&boards[i], &s.mmd, s.names.name[i ^ first]));
+		for (int i = 0; i < 2; i++) {
+			ASSERT_TRUE(find_image(&boards[i], true, images[first], &aocx));
+			ASSERT_TRUE(client_switch_image(&boards[i], &aocx, 0, 0));
+			EXPECT_TRUE(client_vector_add(&boards[i], 1000, 1));
+		}
+		for (int i = 0; i < 2; i++)
+			ASSERT_TRUE(client_close(&boards[i]));
+	}
+}
+
+TEST(decimal_comma_hides_no_programming_call_and_stays_in_force)
+{
+	struct subject s;
+
+	setenv("LOCPATH", "build/tests/locales", 1);
+	ASSERT_TRUE(setlocale(LC_ALL, "de_DE"));
+	ASSERT_TRUE(subject_load(&s));
+	EXPECT_EQ(!strcmp(s.mmd.version, "18.1"), s.mmd.keeps_memory);
+	EXPECT_STREQ(",", localeconv()->decimal_point);
+}
+
+static atomic_int handler_calls, unlocked_calls;
+
+static void count_calls(int handle __attribute__((unused)), void *board)
+{
+	unlocked_calls += !standin->is_locked();
+	handler_calls++;
+	sem_post(&((struct client *)board)->kernel_ended);
+}
+
+/* Leaves the lock held, and a kernel whose interrupt the library is about to deliver. */
+static bool end_a_kernel_under_the_lock(struct subject *s)
+{
+	struct client *board = &s->board;
+	uint32_t status;
+	struct aocx aocx;
+
+	if (!subject_open(s) || !find_image(board, true, "vector_add.aocx", &aocx) ||
+	    !client_program(board, &aocx) || !client_vector_add(board, 1000, 1))
+		return false;
+	standin->lock();
+	if (s->mmd.set_interrupt_handler(board->handle, count_calls, board) ||
+	    s->mmd.read(board->handle, NULL, 4, &status, board->kernel, board->csr))
+		return false;
+	status |= 1;
+	if (s->mmd.write(board->handle, NULL, 4, &status, board->kernel, board->csr))
+		return false;
+	while (!standin->lock_waiters && !handler_calls)
+		usleep(1000);
+	return true;
+}
+
+/* The runtime's handler moves the register window, and takes no lock itself. */
+TEST(interrupt_handler_runs_under_the_runtimes_lock)
+{
+	struct subject s;
+
+	ASSERT_TRUE(end_a_kernel_under_the_lock(&s));
+	EXPECT_EQ(0, (int)handler_calls);
+	standin->unlock();
+	ASSERT_TRUE(client_await(&s.board.kernel_ended, "kernel interrupt"));
+	EXPECT_EQ(0, (int)unlocked_calls);
+}
+
+TEST(close_under_the_lock_does_not_wait_for_an_interrupt)
+{
+	struct subject s;
+
+	ASSERT_TRUE(end_a_kernel_under_the_lock(&s));
+	EXPECT_TRUE(client_close(&s.board));
+	standin->unlock();
+	while (standin->lock_waiters)
+		usleep(1000);
+	standin->lock();
+	EXPECT_EQ(0, (int)handler_calls);
+	standin->unlock();
+	ASSERT_TRUE(client_open(&s.board, &s.mmd, s.name));
+	EXPECT_TRUE(client_vector_add(&s.board, 1000, 2));
+}
+
+TEST(other_programs_get_none_of_this)
+{
 	struct aocx other_base, good;
+	struct subject s;
 
-	ASSERT_TRUE(find_image(self->board, true, "vector_add-newbase.aocx", &other_base));
-	ASSERT_TRUE(find_image(self->board, true, "vector_add-2.aocx", &good));
-	unsetenv("PATH");
-	ASSERT_FALSE(client_switch_image(self->board, &other_base, 0, 0));
-	ASSERT_TRUE(client_switch_image(self->board, &good, 0, 0));
-	ASSERT_TRUE(client_write(self->board, MIB, sent, 64 * KIB));
-	ASSERT_TRUE(client_switch_image(self->board, &good, MIB, 64 * KIB));
-	EXPECT_TRUE(holds(self->board, MIB, sent, 64 * KIB));
-	EXPECT_TRUE(client_vector_add(self->board, 1000, 1));
+	unsetenv("MMD_RUNTIME");
+	unsetenv("PATH"); /* no Quartus */
+	ASSERT_TRUE(subject_open(&s));
+	EXPECT_TRUE(chunks_do_not_block(&s));
+	ASSERT_EQ(0, write_memory(&s.board, LOW, low_pattern(1), QUEUED));
+	ASSERT_TRUE(find_image(&s.board, true, "vector_add-newbase.aocx", &other_base));
+	ASSERT_TRUE(find_image(&s.board, true, "vector_add-2.aocx", &good));
+	ASSERT_FALSE(client_switch_image(&s.board, &other_base, 0, 0));
+	ASSERT_TRUE(client_switch_image(&s.board, &good, 0, 0));
+	EXPECT_TRUE(holds(&s.board, LOW, (void *)LOW, QUEUED));
+	EXPECT_TRUE(client_vector_add(&s.board, 1000, 1));
 }
 
 TEST_HARNESS_MAIN

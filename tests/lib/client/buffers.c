@@ -79,6 +79,7 @@ bool client_move_rect(struct client *board, const struct rect *rect)
 {
 	size_t ended = 0;
 
+	client_begin_command(board);
 	for (size_t row = 0; row < rect->rows; row++) {
 		if (row && rect->dawdles && client_await(&board->transfer_ended, "end of a row"))
 			ended++;
@@ -94,7 +95,12 @@ bool client_move_rect(struct client *board, const struct rect *rect)
 
 bool client_unmap_host_pointer(struct client *board, void *pointer, size_t size)
 {
-	return client_write(board, (uintptr_t)pointer, pointer, size);
+	bool ok;
+
+	standin->command_type = COMMAND_UNMAP;
+	ok = client_write(board, (uintptr_t)pointer, pointer, size);
+	standin->command_type = COMMAND_WRITE;
+	return ok;
 }
 
 bool client_switch_image(struct client *board, const struct aocx *aocx, size_t offset, size_t size)

@@ -219,8 +219,7 @@ bool client_open(struct client *board, const struct mmd *mmd, const char *name)
 		return failure("cannot open %s", name);
 	sem_init(&board->transfer_ended, 0, 0);
 	sem_init(&board->kernel_ended, 0, 0);
-	if (ask(board, AOCL_MMD_KERNEL_INTERFACES, &board->kernel) &&
-	    ask(board, AOCL_MMD_PLL_INTERFACES, &board->pll) &&
+	if (ask(board, AOCL_MMD_KERNEL_INTERFACES, &board->kernel) && client_ask_for_pll(board) &&
 	    ask(board, AOCL_MMD_MEMORY_INTERFACE, &board->memory) && attach(board))
 		return true;
 	client_close(board);
@@ -271,14 +270,23 @@ bool client_program(struct client *board, const struct aocx *aocx)
 			  : client_resume(board, handle, aocx);
 }
 
+void client_begin_command(const struct client *board)
+{
+	int types;
+
+	board->mmd->get_offline_info(AOCL_MMD_MEM_TYPES_SUPPORTED, sizeof(types), &types, NULL);
+}
+
 bool client_write(struct client *board, size_t offset, const void *data, size_t size)
 {
+	client_begin_command(board);
 	return !board->mmd->write(board->handle, board, size, data, board->memory, offset) &&
 	       await_callback(board, &board->transfer_ended, "status callback");
 }
 
 bool client_read(struct client *board, size_t offset, void *data, size_t size)
 {
+	client_begin_command(board);
 	return !board->mmd->read(board->handle, board, size, data, board->memory, offset) &&
 	       await_callback(board, &board->transfer_ended, "status callback");
 }

@@ -62,6 +62,9 @@ bool client_listen(struct client *board);
 /* Waits for a callback to post the semaphore, but not for ever. */
 bool client_await(sem_t *event, const char *what);
 
+/* What the runtime asks before each transfer that a program enqueues. */
+void client_begin_command(const struct client *board);
+
 /* Op transfers, each awaited through the status callback. */
 bool client_write(struct client *board, size_t offset, const void *data, size_t size);
 bool client_read(struct client *board, size_t offset, void *data, size_t size);

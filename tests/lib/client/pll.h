@@ -5,6 +5,7 @@
 
 #include "tests/lib/client/client.h"
 
+bool client_ask_for_pll(struct client *board);
 bool client_check_pll(const struct client *board);
 
 /* Partial reconfiguration leaves the last design's clock, so this must follow it. */
