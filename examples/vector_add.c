@@ -8,6 +8,7 @@
 #include <CL/cl.h>
 #include <err.h>
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -43,14 +44,27 @@ static cl_platform_id find_platform(void)
 	errx(EXIT_FAILURE, "Intel's FPGA platform is not installed; see `clinfo -l`");
 }
 
+/*
+ * A device's name begins with its board's, which an aocx has between blanks. The runtime of SDK
+ * 19.1 crashes on another board's aocx, so this cannot be left to it.
+ */
+static bool names_board(const void *binary, size_t size, const char *device_name)
+{
+	char word[NAME_SIZE + 2];
+
+	snprintf(word, sizeof(word), " %.*s ", (int)strcspn(device_name, " "), device_name);
+	return memmem(binary, size, word, strlen(word));
+}
+
 /* Returns NULL if the file is not an image for this device. */
-static cl_program load_program(cl_context context, cl_device_id device, const char *path)
+static cl_program load_program(cl_context context, cl_device_id device, const char *name,
+			       const char *path)
 {
 	int fd = open(path, O_RDONLY | O_CLOEXEC);
 	const unsigned char *binary;
-	cl_program program;
+	cl_int status = CL_INVALID_BINARY;
+	cl_program program = NULL;
 	struct stat file;
-	cl_int status;
 	size_t size;
 
 	if (fd < 0 || fstat(fd, &file))
@@ -60,7 +74,9 @@ static cl_program load_program(cl_context context, cl_device_id device, const ch
 	if (binary == MAP_FAILED)
 		errx(EXIT_FAILURE, "%s is not an aocx file", path);
 	close(fd);
-	program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL, &status);
+	if (names_board(binary, size, name))
+		program = clCreateProgramWithBinary(context, 1, &device, &size, &binary, NULL,
+						    &status);
 	munmap((void *)binary, size);
 	if (status == CL_INVALID_BINARY)
 		return NULL;
@@ -103,7 +119,7 @@ static void run_on(cl_context context, cl_device_id device, char *const *images,
 
 	check(clGetDeviceInfo(device, CL_DEVICE_NAME, sizeof(name), name, NULL), "name a device");
 	while (!program && *images)
-		program = load_program(context, device, *images++);
+		program = load_program(context, device, name, *images++);
 	if (!program)
 		errx(EXIT_FAILURE, "none of the images was compiled for %s", name);
 	kernel = clCreateKernel(program, "vector_add", &status);

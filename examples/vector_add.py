@@ -23,6 +23,9 @@ def find_devices() -> list[cl.Device]:
 def load_program(context: cl.Context, device: cl.Device, images: list[bytes]) -> cl.Program:
     # A board cannot compile: Program(context, source) would fail to build.
     for image in images:
+        # The runtime of SDK 19.1 crashes on another board's image.
+        if f" {device.name.split()[0]} ".encode() not in image:
+            continue
         try:
             return cl.Program(context, [device], [image]).build()
         except cl.Error as error:
