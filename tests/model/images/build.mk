@@ -5,7 +5,8 @@ IMAGES := $(foreach board,a10 s10 520n,$(addprefix build/images/$(board)/vector_
 	.aocx -newbase.aocx -2.aocx -corrupt.aocx)) \
 	$(addprefix build/images/a10/,loopback.aocx vector_add-sdk18.aocx vector_add-noclock.aocx) \
 	build/images/a10/vector_add-8gib.aocx build/images/s10/vector_add-32gib.aocx
-# For the closed runtime of SDK 19.1, which reads no later version.
+# For the closed runtime of SDK 19.1, which reads no later version, and takes what it knows of
+# arguments from the XML.
 IMAGES += $(foreach board,a10 s10 520n,$(addprefix build/images/v19/$(board)/vector_add,\
 	.aocx -newbase.aocx -2.aocx -corrupt.aocx))
 
@@ -26,9 +27,9 @@ image_folder = $(patsubst v%,--rom-version %,$(subst /, ,$(patsubst build/images
 
 images: $(IMAGES)
 
-$(IMAGES): build/images/%.aocx: build/tests/mkaocx
+$(IMAGES): build/images/%.aocx: build/tests/mkaocx tests/model/images/vector_add.xml
 	@mkdir -p $(@D)
-	$< $(IMAGE_$(*F)) $(image_folder) $@
+	$< $(IMAGE_$(*F)) $(if $(filter v%,$*),$(sample_xml)) $(image_folder) $@
 
 build/tests/mkaocx: $(call objects,tests/model/images/mkaocx.c tests/model/description.c \
 		tests/model/profile.c)
@@ -59,7 +60,8 @@ $(SAMPLES): build/images/samples/%: build/tests/mkaocx tests/model/images/filter
 
 # Described designs, and the plug-ins that hold their bodies.
 PLUG_INS := build/examples/design/bodies.so build/tests/model/images/many.so
-DESIGNS := build/examples/design/smooth.aocx build/images/a10/many.aocx build/images/520n/many.aocx
+DESIGNS := build/examples/design/smooth.aocx build/images/a10/many.aocx build/images/520n/many.aocx \
+	$(foreach board,a10 s10 520n,build/images/$(board)/forty.aocx build/images/v19/$(board)/forty.aocx)
 
 images: $(DESIGNS) $(PLUG_INS)
 
@@ -68,6 +70,10 @@ build/examples/design/smooth.aocx: examples/design/smooth.design build/tests/mka
 	build/tests/mkaocx --design $< a10 $@
 
 build/images/%/many.aocx: tests/model/images/many.design build/tests/mkaocx
+	@mkdir -p $(@D)
+	build/tests/mkaocx --design $< $(image_folder) $@
+
+build/images/%/forty.aocx: tests/model/images/forty.design build/tests/mkaocx
 	@mkdir -p $(@D)
 	build/tests/mkaocx --design $< $(image_folder) $@
 

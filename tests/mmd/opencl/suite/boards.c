@@ -128,4 +128,24 @@ TEST(second_board_works_alone)
 	rig_close();
 }
 
+/* That write then goes to a handle which the runtime has closed. */
+TEST(host_pointer_is_unmapped_on_the_second_after_the_first_was_only_named)
+{
+	struct buffer *buffers[2];
+	struct lane *lane;
+
+	rig_identify(0);
+	rig_open(1, 1);
+	lane = lane_new(1, 1);
+	buffers[0] = buffer_new(lane, CL_MEM_USE_HOST_PTR, ADDEND_SIZE);
+	buffers[1] = buffer_new_low(lane, ADDEND_SIZE);
+	for (size_t i = 0; i < ARRAY_SIZE(buffers); i++) {
+		map_range(lane, buffers[i], CL_MAP_WRITE, 0, ADDEND_SIZE);
+		lane_add(lane, buffers[i], buffers[i], NULL);
+		buffer_free(lane, buffers[i]);
+	}
+	lane_free(lane);
+	rig_close();
+}
+
 TEST_HARNESS_MAIN

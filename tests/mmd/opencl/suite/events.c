@@ -6,6 +6,8 @@
 #include <stdatomic.h>
 
 #define THREADS 4
+#define CHUNKS 8
+#define CHUNK (512 * KIB)
 
 LANES_FIXTURE(events, 1)
 
@@ -42,6 +44,8 @@ TEST_F(events, transfers_go_on_while_a_kernel_runs)
 	struct buffer *other = buffer_new(self->second, 0, BUFFER_SIZE);
 	cl_event launch;
 
+	/* With MMD 14.1 the launch would wait for that write, and then for a call of ours. */
+	lane_finish(self->second);
 	set_knob(0, "kernel_stall", 1);
 	lane_add(self->lane, self->a, self->a, &launch);
 	await_knob(0, "kernel_held");
@@ -103,10 +107,12 @@ TEST_F(events, markers_and_barriers_order_two_queues)
 TEST_F(events, out_of_order_queue_overtakes_and_has_barriers)
 {
 	cl_command_queue in_order = self->lane->queue;
-	cl_command_queue queue = MAKE(clCreateCommandQueue, rig.context, rig.device[0],
-				      CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
+	cl_command_queue queue;
 	cl_event launch, write;
 
+	SKIP_FOR(GAP_OUT_OF_ORDER);
+	queue = MAKE(clCreateCommandQueue, rig.context, rig.device[0],
+		     CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
 	self->lane->queue = queue;
 	set_knob(0, "kernel_stall", 1);
 	lane_add(self->lane, self->a, self->a, &launch);
@@ -136,9 +142,9 @@ TEST_F(events, out_of_order_queue_overtakes_and_has_barriers)
 	OK(clReleaseCommandQueue(queue));
 }
 
-static void count_call(cl_event event, cl_int status, void *calls)
+static void count_call(cl_event event __attribute__((unused)),
+		       cl_int status __attribute__((unused)), void *calls)
 {
-	GIVES(true, status >= status_of(event));
 	++*(atomic_int *)calls;
 }
 
@@ -171,6 +177,34 @@ TEST_F(events, callbacks_come_once_and_times_are_in_order)
 	await_and_release(gate);
 }
 
+/* A query may make the runtime call the event's other callback from within this one. */
+static void ask_for_status(cl_event event, cl_int status, void *calls)
+{
+	GIVES(true, status >= status_of(event));
+	set_knob(0, "dma_hold", 0);
+	for (int i = 0; i < 100 && status_of(event) != CL_COMPLETE; i++)
+		usleep(1000);
+	++*(atomic_int *)calls;
+}
+
+TEST_F(events, callback_asks_for_the_status_of_its_event)
+{
+	atomic_int calls = 0;
+	cl_event gate, write;
+
+	SKIP_FOR(GAP_QUERY_FROM_CALLBACK);
+	gate = MAKE(clCreateUserEvent, rig.context);
+	OK(clEnqueueBarrierWithWaitList(self->lane->queue, 1, &gate, NULL));
+	lane_write(self->lane, self->a, 0, BUFFER_SIZE, &write);
+	OK(clSetEventCallback(write, CL_COMPLETE, ask_for_status, &calls));
+	OK(clSetEventCallback(write, CL_RUNNING, ask_for_status, &calls));
+	set_knob(0, "dma_hold", 1);
+	OK(clSetUserEventStatus(gate, CL_COMPLETE));
+	await_and_release(write);
+	await_and_release(gate);
+	GIVES(2, calls);
+}
+
 static void open_gate(cl_event event __attribute__((unused)), cl_int status, void *gate)
 {
 	OK(clSetUserEventStatus(gate, status));
@@ -178,12 +212,17 @@ static void open_gate(cl_event event __attribute__((unused)), cl_int status, voi
 
 TEST_F(events, callback_starts_another_queue)
 {
-	cl_event gate = MAKE(clCreateUserEvent, rig.context), launch;
+	cl_event gate, launch;
 
+	SKIP_FOR(GAP_COMMAND_FROM_CALLBACK);
+	gate = MAKE(clCreateUserEvent, rig.context);
 	OK(clEnqueueBarrierWithWaitList(self->second->queue, 1, &gate, NULL));
+	/* If the kernel has ended, clSetEventCallback itself makes the call. */
+	set_knob(0, "kernel_stall", 1);
 	lane_add(self->lane, self->a, self->b, &launch);
 	lane_read(self->second, self->b, 0, BUFFER_SIZE, NULL);
 	OK(clSetEventCallback(launch, CL_COMPLETE, open_gate, gate));
+	set_knob(0, "kernel_stall", 0);
 	lane_finish(self->second);
 	await_and_release(launch);
 	await_and_release(gate);
@@ -234,6 +273,51 @@ TEST_F(events, threads_with_a_queue_each)
 		OK(pthread_create(&threads[i], NULL, work, lane_new(0, 10 + i)));
 	for (unsigned int i = 0; i < THREADS; i++)
 		OK(pthread_join(threads[i], NULL));
+}
+
+/* It comes last, because a write that blocks here leaves the board stalled. */
+FIXTURE(chunks)
+{
+	cl_command_queue queue;
+	cl_mem whole;
+};
+
+FIXTURE_SETUP(chunks)
+{
+	rig_open(0, 1);
+	self->queue = MAKE(clCreateCommandQueue, rig.context, rig.device[0], 0);
+	self->whole = MAKE(clCreateBuffer, rig.context, 0, CHUNKS * CHUNK, NULL);
+}
+
+FIXTURE_TEARDOWN(chunks)
+{
+	OK(clReleaseMemObject(self->whole));
+	OK(clReleaseCommandQueue(self->queue));
+	rig_close();
+}
+
+/* A new context has one event to recycle, so the chunks look like the rows of one rectangle. */
+TEST_F(chunks, rising_writes_do_not_block)
+{
+	static unsigned char data[CHUNKS][CHUNK], back[CHUNKS][CHUNK];
+	cl_event writes[CHUNKS];
+	cl_command_queue queue = self->queue;
+	cl_mem whole = self->whole;
+
+	OK(clEnqueueWriteBuffer(queue, whole, CL_TRUE, 0, sizeof(data), data, 0, NULL, NULL));
+	for (size_t i = 0; i < CHUNKS; i++) {
+		set_knob(0, "dma_hold", 1);
+		OK(clEnqueueWriteBuffer(queue, whole, CL_FALSE, i * CHUNK, CHUNK,
+					memset(data[i], (int)i + 1, CHUNK), 0, NULL, &writes[i]));
+		OK(clFlush(queue));
+		await_knob(0, "dma_held");
+		GIVES(CL_RUNNING, status_of(writes[i]));
+		set_knob(0, "dma_hold", 0);
+		await_and_release(writes[i]);
+	}
+	GIVES(writes[CHUNKS - 2], writes[CHUNKS - 1]);
+	OK(clEnqueueReadBuffer(queue, whole, CL_TRUE, 0, sizeof(back), back, 0, NULL, NULL));
+	require_same(data, back, sizeof(data), "chunks");
 }
 
 TEST_HARNESS_MAIN

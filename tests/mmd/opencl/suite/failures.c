@@ -1,54 +1,67 @@
 // SPDX-License-Identifier: MIT
-/* Programming that fails, and a board that dies. The last test leaves board 1 without a link. */
+/*
+ * Programming that fails, and a board that dies. The runtime would go on, so the library ends the
+ * job. The last test leaves board 1 without a link.
+ */
 #include "tests/mmd/opencl/suite/fixture.h"
 
 #include <err.h>
+#include <sys/mman.h>
 
-/* The runtime keeps the result of the failed call as its handle, and later closes that. */
-static void fail_to_load(const char *image)
+/* Runs a job in a process of its own, which must end with status 1 and the library's CAUSE. */
+static void require_end(void (*job)(void), const char *cause)
 {
-	uint64_t loads;
+	int messages = memfd_create("messages", 0), status;
+	char text[4096] = "";
+	const char *ours;
+	pid_t child = fork();
 
+	if (!child) {
+		GIVES(STDERR_FILENO, dup2(messages, STDERR_FILENO));
+		job();
+		_exit(EXIT_SUCCESS);
+	}
+	GIVES(child, waitpid(child, &status, 0));
+	GIVES(true, pread(messages, text, sizeof(text) - 1, 0) >= 0);
+	ours = strstr(text, "aclhost: ");
+	/* A failed check of the suite's has that status too, and names its source file. */
+	if (status != W_EXITCODE(1, 0) || !ours || !strstr(ours, cause) || strstr(text, "suite/"))
+		errx(EXIT_FAILURE, "the job has wait status %#x, and said: %s", status, text);
+}
+
+static void load_corrupt_image(void)
+{
 	rig_claim(0, 1);
-	loads = knob(0, "pr_count");
-	OK(clReleaseProgram(rig_program(0, image)));
-	GIVES(loads, knob(0, "pr_count"));
+	rig_program(0, "vector_add-corrupt");
 }
 
-TEST(board_is_free_after_a_corrupt_image)
+static void load_image_of_another_base(void)
 {
-	fail_to_load("vector_add-corrupt");
-	rig_close();
-	rig_repair(0);
+	rig_claim(0, 1);
+	rig_program(0, "vector_add-newbase");
+}
+
+static void require_working_board(void)
+{
 	rig_open(0, 1);
 	add_once(0);
 	rig_close();
 }
 
-TEST(board_is_free_after_an_image_that_needs_jtag)
+TEST(corrupt_image_ends_the_job_and_frees_the_board)
 {
-	fail_to_load("vector_add-newbase");
-	rig_close();
-	rig_open(0, 1);
-	add_once(0);
-	rig_close();
+	require_end(load_corrupt_image, "partial reconfiguration");
+	rig_repair();
+	require_working_board();
 }
 
-TEST(good_image_follows_a_corrupt_one_in_one_context)
+TEST(image_that_needs_jtag_ends_the_job_and_frees_the_board)
 {
-	fail_to_load("vector_add-corrupt");
-	rig.program[0] = rig_program(0, "vector_add-2");
-	add_once(0);
-	rig_close();
+	require_end(load_image_of_another_base, "JTAG");
+	require_working_board();
 }
 
-static void pass(int signal __attribute__((unused)))
-{
-	_exit(EXIT_SUCCESS);
-}
-
-/* The runtime has no way to fail a transfer but to abort. */
-TEST(failed_copy_between_boards_is_no_success)
+static void copy_to_a_dead_board(void)
 {
 	struct lane *lanes[BOARDS];
 	struct buffer *buffers[BOARDS];
@@ -60,10 +73,15 @@ TEST(failed_copy_between_boards_is_no_success)
 		lane_finish(lanes[i]);
 	}
 	set_knob(1, "all_ones", 1);
-	signal(SIGABRT, pass);
 	lane_copy(lanes[0], buffers[0], 0, buffers[1], 0, BUFFER_SIZE);
 	lane_finish(lanes[0]);
-	errx(EXIT_FAILURE, "the copy passed for a success");
+}
+
+TEST(failed_copy_between_boards_ends_the_job_and_frees_the_other_board)
+{
+	require_end(copy_to_a_dead_board, "link");
+	OK(setenv("ACLHOST_VISIBLE_BOARDS", "0", 1));
+	require_working_board();
 }
 
 TEST_HARNESS_MAIN

@@ -4,6 +4,7 @@
 
 #include "kselftest_harness.h"
 
+#include "tests/mmd/opencl/suite/gaps.h"
 #include "tests/mmd/opencl/suite/steps.h"
 
 #define BUFFER_SIZE (192 * KIB)

@@ -2,8 +2,6 @@
 /* Buffers, sub-buffers, images and USM on one board. */
 #include "tests/mmd/opencl/suite/fixture.h"
 
-#include <sys/mman.h>
-
 /* Flags of Intel's that Khronos's headers lack. */
 #define BANK(number) ((cl_mem_flags)(number) << 16)
 #define HETEROGENEOUS ((cl_mem_flags)1 << 19)
@@ -86,21 +84,22 @@ TEST_F(memory, host_pointer_is_unmapped_before_any_kernel)
 	buffer_free(self->lane, buffer);
 }
 
-/* The static arrays of a program that is not position-independent have such addresses. */
-TEST_F(memory, host_pointer_is_also_a_board_address)
+TEST_F(memory, copy_within_one_buffer)
 {
-	struct buffer low = { .size = ADDEND_SIZE,
-			      .shadow = lane_bytes(self->second, ADDEND_SIZE) };
+	SKIP_FOR(GAP_COPY_WITHIN);
+	lane_copy(self->lane, self->a, 1, self->a, BUFFER_SIZE / 2, 50 * KIB);
+}
 
-	low.host = mmap((void *)MIB, low.size, PROT_READ | PROT_WRITE,
-			MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
-	GIVES(MIB, low.host);
-	low.mem = MAKE(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, low.size,
-		       memcpy(low.host, low.shadow, low.size));
-	map_range(self->lane, &low, CL_MAP_WRITE, 0, low.size);
-	lane_add(self->lane, &low, self->a, NULL);
-	lane_finish(self->lane);
-	OK(clReleaseMemObject(low.mem));
+TEST_F(memory, rectangle_with_unequal_pitches)
+{
+	const size_t origin[3] = { 0 }, region[] = { 10, 2, 1 };
+	unsigned char rows[20];
+
+	SKIP_FOR(GAP_UNEQUAL_PITCHES);
+	OK(clEnqueueReadBufferRect(self->lane->queue, self->a->mem, CL_TRUE, origin, origin, region,
+				   100, 200, 10, 20, rows, 0, NULL, NULL));
+	require_same(self->a->shadow, rows, 10, "first row");
+	require_same(self->a->shadow + 100, rows + 10, 10, "second row");
 }
 
 TEST_F(memory, rectangles_with_long_rows)
@@ -173,17 +172,47 @@ TEST_F(memory, sub_buffers)
 
 TEST_F(memory, sub_buffers_of_a_host_pointer)
 {
+	SKIP_FOR(GAP_HOST_SUB_BUFFER);
 	try_sub_buffers(self->lane, CL_MEM_USE_HOST_PTR, self->a);
+}
+
+TEST_F(memory, map_of_a_low_host_pointer_changes_no_other_buffer)
+{
+	struct buffer *bystander = buffer_new(self->lane, 0, 4 * MIB);
+	struct buffer *low = buffer_new_low(self->lane, ADDEND_SIZE);
+
+	map_range(self->lane, low, CL_MAP_WRITE, 0, low->size);
+	lane_add(self->lane, low, self->a, NULL);
+	buffer_free(self->lane, bystander);
+	buffer_free(self->lane, low);
+}
+
+/* For a kernel's sub-buffer the runtime unmaps by itself, with no event. */
+TEST_F(memory, sub_buffer_of_a_low_host_pointer_changes_no_other_buffer)
+{
+	struct buffer *bystander = buffer_new(self->lane, 0, 4 * MIB);
+	struct buffer *low = buffer_new_low(self->lane, ADDEND_SIZE);
+	struct buffer part = part_of(low, 4 * KIB, 4 * KIB);
+
+	lane_add(self->lane, &part, self->a, NULL);
+	buffer_free(self->lane, bystander);
+	/* Then the sums are wrong, for which sub_buffers_of_a_host_pointer is skipped. */
+	if (gap_reason(GAP_HOST_SUB_BUFFER))
+		lane_write(self->lane, self->a, 0, part.size, NULL);
+	OK(clReleaseMemObject(part.mem));
+	buffer_free(self->lane, low);
 }
 
 TEST_F(memory, buffer_with_properties_at_the_top_of_memory)
 {
-	cl_mem (*create)(cl_context, const cl_ulong *, cl_mem_flags, size_t, void *, cl_int *) =
-		rig_extension("clCreateBufferWithPropertiesINTEL");
+	cl_mem (*create)(cl_context, const cl_ulong *, cl_mem_flags, size_t, void *, cl_int *);
 	const cl_ulong first_bank[] = { CL_MEM_CHANNEL_INTEL, 1, 0 };
 	const size_t size = 1536 * MIB, top = size - BUFFER_SIZE;
-	cl_mem large = MAKE(create, rig.context, first_bank, 0, size, NULL);
+	cl_mem large;
 
+	SKIP_FOR(GAP_BUFFER_PROPERTIES);
+	create = rig_extension("clCreateBufferWithPropertiesINTEL");
+	large = MAKE(create, rig.context, first_bank, 0, size, NULL);
 	OK(clEnqueueCopyBuffer(self->lane->queue, self->a->mem, large, 0, top, BUFFER_SIZE, 0, NULL,
 			       NULL));
 	OK(clEnqueueReadBuffer(self->lane->queue, large, CL_TRUE, top, BUFFER_SIZE,
@@ -195,10 +224,12 @@ TEST_F(memory, buffer_with_properties_at_the_top_of_memory)
 TEST_F(memory, device_usm)
 {
 	const size_t size = ADDEND_SIZE, count = size / sizeof(float);
-	const clEnqueueMemcpyINTEL_fn copy = EXTENSION(clEnqueueMemcpyINTEL);
+	clEnqueueMemcpyINTEL_fn copy;
 	struct lane *lane = self->lane;
 	unsigned char *shadow = lane_bytes(lane, size), *sent = lane_bytes(lane, size), *usm[3];
 
+	SKIP_FOR(GAP_USM);
+	copy = EXTENSION(clEnqueueMemcpyINTEL);
 	for (cl_uint i = 0; i < 3; i++) {
 		usm[i] = MAKE(EXTENSION(clDeviceMemAllocINTEL), rig.context, rig.device[0], NULL,
 			      size, 0);
@@ -230,6 +261,7 @@ TEST_F(memory, device_usm)
 
 TEST_F(memory, host_and_shared_usm_are_refused)
 {
+	SKIP_FOR(GAP_USM);
 	MAKE_GIVES(CL_INVALID_OPERATION, EXTENSION(clHostMemAllocINTEL), rig.context, NULL, KIB, 0);
 	MAKE_GIVES(CL_INVALID_OPERATION, EXTENSION(clSharedMemAllocINTEL), rig.context,
 		   rig.device[0], NULL, KIB, 0);
@@ -295,6 +327,21 @@ TEST_F(memory, images)
 	try_images(self->lane, lines, (size_t[]){ 5000, 1, 1 }, self->a);
 	try_images(self->lane, planes, (size_t[]){ 5000, 4, 1 }, self->a);
 	try_images(self->lane, cubes, (size_t[]){ 50, 4, 3 }, self->a);
+	rig.stays_open = gap_reason(GAP_IMAGE_REFERENCES);
+}
+
+TEST_F(memory, board_is_free_after_an_image_was_filled)
+{
+	const cl_image_format format = { CL_RGBA, CL_UNSIGNED_INT8 };
+	const size_t origin[3] = { 0 }, whole[] = { 50, 4, 1 };
+	const cl_uint colour[] = { 1, 2, 3, 4 };
+	cl_mem image;
+
+	SKIP_FOR(GAP_IMAGE_REFERENCES);
+	image = MAKE(clCreateImage2D, rig.context, 0, &format, 50, 4, 0, NULL);
+	OK(clEnqueueFillImage(self->lane->queue, image, colour, origin, whole, 0, NULL, NULL));
+	lane_finish(self->lane);
+	OK(clReleaseMemObject(image));
 }
 
 /* It has one row, because the runtime unmaps the first row into all the others. */

@@ -2,6 +2,8 @@
 /* Programs, kernels and contexts, and what happens to buffers when the image changes. */
 #include "tests/mmd/opencl/suite/fixture.h"
 
+#include <locale.h>
+
 LANES_FIXTURE(programs, 1)
 
 TEST_F(programs, binary_comes_back_and_runs_a_task)
@@ -84,19 +86,15 @@ TEST_F(programs, images_switch_under_live_buffers_and_transfers)
 	OK(clReleaseProgram(programs[0]));
 }
 
-TEST_F(programs, switch_waits_for_a_kernel_and_keeps_usm_and_a_mapping)
+TEST_F(programs, switch_waits_for_a_kernel_and_keeps_a_mapping)
 {
-	const clEnqueueMemcpyINTEL_fn copy = EXTENSION(clEnqueueMemcpyINTEL);
 	cl_program other = rig_program(0, "vector_add-2");
 	struct lane *lane = self->lane;
 	struct buffer *open = buffer_new(lane, 0, BUFFER_SIZE);
 	void *mapped = MAKE(clEnqueueMapBuffer, lane->queue, open->mem, CL_TRUE, CL_MAP_WRITE, 0,
 			    KIB, 0, NULL, NULL);
-	void *usm = MAKE(EXTENSION(clDeviceMemAllocINTEL), rig.context, rig.device[0], NULL,
-			 BUFFER_SIZE, 0);
 	uint64_t loads;
 
-	OK(copy(lane->queue, CL_TRUE, usm, open->shadow, BUFFER_SIZE, 0, NULL, NULL));
 	set_knob(0, "kernel_stall", 1);
 	lane_add(lane, self->a, self->a, NULL);
 	await_knob(0, "kernel_held");
@@ -107,12 +105,37 @@ TEST_F(programs, switch_waits_for_a_kernel_and_keeps_usm_and_a_mapping)
 	set_knob(0, "kernel_stall", 0);
 	lane_finish(self->second);
 	GIVES(loads + 1, knob(0, "pr_count"));
-	OK(copy(lane->queue, CL_TRUE, lane_expect(lane, open->shadow, BUFFER_SIZE, "USM"), usm,
-		BUFFER_SIZE, 0, NULL, NULL));
 	memset(mapped, 1, KIB);
 	memset(open->shadow, 1, KIB);
 	OK(clEnqueueUnmapMemObject(lane->queue, open->mem, mapped, 0, NULL, NULL));
 	buffer_free(lane, open);
+	OK(clReleaseProgram(other));
+}
+
+TEST_F(programs, switch_keeps_usm)
+{
+	struct lane *lane = self->lane;
+	const unsigned char *data = lane_bytes(lane, BUFFER_SIZE);
+	clEnqueueMemcpyINTEL_fn copy;
+	cl_program other;
+	uint64_t loads;
+	void *usm;
+
+	SKIP_FOR(GAP_USM);
+	copy = EXTENSION(clEnqueueMemcpyINTEL);
+	other = rig_program(0, "vector_add-2");
+	usm = MAKE(EXTENSION(clDeviceMemAllocINTEL), rig.context, rig.device[0], NULL, BUFFER_SIZE,
+		   0);
+	OK(copy(lane->queue, CL_TRUE, usm, data, BUFFER_SIZE, 0, NULL, NULL));
+	lane_add(self->second, self->b, self->b, NULL);
+	lane_finish(self->second);
+	loads = knob(0, "pr_count");
+	lane_use(self->second, other);
+	lane_add(self->second, self->b, self->b, NULL);
+	lane_finish(self->second);
+	GIVES(loads + 1, knob(0, "pr_count"));
+	OK(copy(lane->queue, CL_TRUE, lane_expect(lane, data, BUFFER_SIZE, "USM"), usm, BUFFER_SIZE,
+		0, NULL, NULL));
 	OK(EXTENSION(clMemFreeINTEL)(rig.context, usm));
 	OK(clReleaseProgram(other));
 }
@@ -153,6 +176,25 @@ TEST(contexts_follow_and_overlap_each_other)
 		add_once(0);
 		rig_close();
 	}
+}
+
+/* The runtime reads the MMD's version as a number of the program's locale. */
+TEST(images_are_loaded_where_the_decimal_point_is_a_comma)
+{
+	uint64_t loads;
+
+	OK(setenv("LOCPATH", getenv("SUITE_LOCALES") ?: "", 1));
+	if (!setlocale(LC_NUMERIC, "de_DE"))
+		SKIP(return, "localedef has no source for de_DE");
+	ASSERT_STREQ(",", localeconv()->decimal_point);
+	rig_open(0, 1);
+	add_once(0);
+	loads = knob(0, "pr_count");
+	OK(clReleaseProgram(rig.program[0]));
+	rig.program[0] = rig_program(0, "vector_add-2");
+	add_once(0);
+	GIVES(loads + 1, knob(0, "pr_count"));
+	rig_close();
 }
 
 TEST_HARNESS_MAIN

@@ -16,10 +16,7 @@
 
 struct rig rig;
 
-static struct {
-	char name[32];
-	const char *type;
-} boards[BOARDS];
+static char names[BOARDS][32];
 
 void require_equal(long wanted, long got, const char *what, const char *file, int line)
 {
@@ -27,26 +24,25 @@ void require_equal(long wanted, long got, const char *what, const char *file, in
 		errx(EXIT_FAILURE, "%s:%d: %s gave %ld, not %ld", file, line, what, got, wanted);
 }
 
-static void identify(unsigned int board)
+void rig_identify(unsigned int board)
 {
 	char text[1280];
 
+	OK(clGetPlatformIDs(1, &rig.platform, NULL));
+	OK(clGetDeviceIDs(rig.platform, CL_DEVICE_TYPE_ACCELERATOR, BOARDS, rig.device, NULL));
 	OK(clGetDeviceInfo(rig.device[board], CL_DEVICE_NAME, sizeof(text), text, NULL));
-	GIVES(1, sscanf(text, "%*[^(](%31[^)]", boards[board].name));
-	boards[board].type = strstr(text, "a10gx") ? "a10" : "520n";
+	GIVES(1, sscanf(text, "%*[^(](%31[^)]", names[board]));
 }
 
 void rig_claim(unsigned int first, unsigned int count)
 {
-	OK(clGetPlatformIDs(1, &rig.platform, NULL));
-	OK(clGetDeviceIDs(rig.platform, CL_DEVICE_TYPE_ACCELERATOR, BOARDS, rig.device, NULL));
-	rig.context = MAKE(clCreateContext, NULL, count, rig.device + first, NULL, NULL);
 	for (unsigned int board = first; board < first + count; board++) {
 		/* A test that failed may have left these on. */
 		set_knob(board, "dma_hold", 0);
 		set_knob(board, "kernel_stall", 0);
-		identify(board);
+		rig_identify(board);
 	}
+	rig.context = MAKE(clCreateContext, NULL, count, rig.device + first, NULL, NULL);
 }
 
 void rig_open(unsigned int first, unsigned int count)
@@ -77,8 +73,8 @@ void rig_close(void)
 			OK(clReleaseProgram(rig.program[board]));
 	OK(clReleaseContext(rig.context));
 	for (unsigned int board = 0; board < BOARDS; board++)
-		if (is_open(boards[board].name))
-			errx(EXIT_FAILURE, "%s is still open", boards[board].name);
+		if (!rig.stays_open && is_open(names[board]))
+			errx(EXIT_FAILURE, "%s is still open", names[board]);
 	rig = (struct rig){ 0 };
 }
 
@@ -93,9 +89,11 @@ void *rig_extension(const char *name)
 
 static char *image_path(unsigned int board, const char *name)
 {
+	const char *type = strstr(names[board], "a10") ? "a10" : "s10";
 	static char path[128];
 
-	snprintf(path, sizeof(path), "build/images/%s/%s.aocx", boards[board].type, name);
+	snprintf(path, sizeof(path), "%s/%s/%s.aocx", getenv("SUITE_IMAGES") ?: "build/images",
+		 strstr(names[board], "bitt") ? "520n" : type, name);
 	return path;
 }
 
@@ -119,10 +117,10 @@ cl_program rig_program(unsigned int board, const char *name)
 	return program;
 }
 
-void rig_repair(unsigned int board)
+void rig_repair(void)
 {
-	char *argv[] = { "aclhost", "program", boards[board].name, image_path(board, "vector_add"),
-			 NULL };
+	char *argv[] = { "sh", "-c",
+			 "aclhost program 0 \"$SUITE_IMAGES/$SUITE_TYPE/vector_add.aocx\"", NULL };
 	int status;
 	pid_t tool;
 

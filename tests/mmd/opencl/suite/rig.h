@@ -49,10 +49,13 @@ extern struct rig {
 	cl_device_id device[BOARDS];
 	cl_context context;
 	cl_program program[BOARDS]; /* vector_add.aocx */
+	bool stays_open;	    /* the runtime has leaked the context */
 } rig;
 
 void require_equal(long wanted, long got, const char *what, const char *file, int line);
 
+/* Asks a device for its name, with no context. */
+void rig_identify(unsigned int board);
 /* Makes a context of that many boards, from the first on. rig_open() also programs them. */
 void rig_claim(unsigned int first, unsigned int count);
 void rig_open(unsigned int first, unsigned int count);
@@ -66,12 +69,12 @@ struct binary {
 	size_t size;
 };
 
-/* NAME is that of an aocx in build/images, such as vector_add-2. */
+/* NAME is that of an aocx in SUITE_IMAGES, such as vector_add-2. */
 struct binary rig_binary(unsigned int board, const char *name);
 cl_program rig_program(unsigned int board, const char *name);
 
-/* Loads vector_add.aocx from another process, which needs the board to be free. */
-void rig_repair(unsigned int board);
+/* Loads vector_add.aocx into board 0 from another process, which needs the board to be free. */
+void rig_repair(void);
 
 uint64_t knob(unsigned int board, const char *name);
 void set_knob(unsigned int board, const char *name, uint64_t value);

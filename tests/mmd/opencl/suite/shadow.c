@@ -4,6 +4,7 @@
 #include <err.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/param.h>
 
 #define DMA_ALIGNMENT 64
@@ -160,6 +161,19 @@ struct buffer *buffer_new(struct lane *lane, cl_mem_flags flags, size_t size)
 	buffer->mem = MAKE(clCreateBuffer, rig.context, flags, size, contents);
 	if (!contents)
 		lane_write(lane, buffer, 0, size, NULL);
+	return buffer;
+}
+
+struct buffer *buffer_new_low(struct lane *lane, size_t size)
+{
+	struct buffer *buffer = allocate(sizeof(*buffer));
+	void *low = mmap((void *)MIB, size, PROT_READ | PROT_WRITE,
+			 MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED_NOREPLACE, -1, 0);
+
+	GIVES(MIB, low);
+	randomize(lane, low, size);
+	*buffer = (struct buffer){ .size = size, .shadow = memcpy(allocate(size), low, size) };
+	buffer->mem = MAKE(clCreateBuffer, rig.context, CL_MEM_USE_HOST_PTR, size, low);
 	return buffer;
 }
 

@@ -46,6 +46,11 @@ void require_same(const void *wanted, const void *got, size_t size, const char *
 
 /* Gives the buffer random contents: through the host pointer if FLAGS ask for one. */
 struct buffer *buffer_new(struct lane *lane, cl_mem_flags flags, size_t size);
+/*
+ * Uses a host pointer that is also a board address, 1 MiB. The static arrays of a program that is
+ * not position-independent have such addresses. A process can have one such buffer.
+ */
+struct buffer *buffer_new_low(struct lane *lane, size_t size);
 /* Compares the whole buffer first. */
 void buffer_free(struct lane *lane, struct buffer *buffer);
 

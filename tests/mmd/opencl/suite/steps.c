@@ -4,6 +4,8 @@
 #include <string.h>
 #include <sys/param.h>
 
+#include "tests/mmd/opencl/suite/gaps.h"
+
 #define MAX_ROWS 8
 #define SLICES 2
 #define MAX_GAP 100
@@ -28,7 +30,8 @@ static struct range some_range(struct lane *lane, size_t room)
 /* The first row and the first slice are left out, so that no origin is 0. */
 static struct layout some_layout(struct lane *lane, const size_t region[3])
 {
-	size_t gap = 1 + lane_below(lane, MAX_GAP), row = region[0] + gap;
+	size_t gap = gap_reason(GAP_UNEQUAL_PITCHES) ? MAX_GAP : 1 + lane_below(lane, MAX_GAP);
+	size_t row = region[0] + gap;
 
 	return (struct layout){ { lane_below(lane, gap), 1, 1 }, row, (region[1] + 1) * row };
 }
@@ -162,6 +165,8 @@ STEP(copy_within)
 {
 	struct range range = some_range(lane, buffer->size / 2);
 
+	if (gap_reason(GAP_COPY_WITHIN))
+		return;
 	lane_copy(lane, buffer, range.offset, buffer, buffer->size - range.size, range.size);
 }
 
