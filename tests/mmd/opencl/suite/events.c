@@ -200,6 +200,8 @@ TEST_F(events, callback_asks_for_the_status_of_its_event)
 	OK(clSetEventCallback(write, CL_RUNNING, ask_for_status, &calls));
 	set_knob(0, "dma_hold", 1);
 	OK(clSetUserEventStatus(gate, CL_COMPLETE));
+	/* The open runtimes make no call before the end. */
+	set_knob(0, "dma_hold", 0);
 	await_and_release(write);
 	await_and_release(gate);
 	GIVES(2, calls);
@@ -306,9 +308,13 @@ TEST_F(chunks, rising_writes_do_not_block)
 
 	OK(clEnqueueWriteBuffer(queue, whole, CL_TRUE, 0, sizeof(data), data, 0, NULL, NULL));
 	for (size_t i = 0; i < CHUNKS; i++) {
+		/* Under SDK 19.1, data that repeat every 128 bytes are taken for a fill, which
+		 * blocks. */
+		for (size_t at = 0; at < CHUNK; at++)
+			data[i][at] = (unsigned char)(i + at % 251);
 		set_knob(0, "dma_hold", 1);
-		OK(clEnqueueWriteBuffer(queue, whole, CL_FALSE, i * CHUNK, CHUNK,
-					memset(data[i], (int)i + 1, CHUNK), 0, NULL, &writes[i]));
+		OK(clEnqueueWriteBuffer(queue, whole, CL_FALSE, i * CHUNK, CHUNK, data[i], 0, NULL,
+					&writes[i]));
 		OK(clFlush(queue));
 		await_knob(0, "dma_held");
 		GIVES(CL_RUNNING, status_of(writes[i]));

@@ -29,6 +29,12 @@ static const struct {
 				      "the runtime crashes if an event ends while its callback calls the runtime" },
 	[GAP_OUT_OF_ORDER] = { RELEASE(19, 1), RELEASE(19, 1),
 			       "the runtime has no out-of-order queues" },
+	[GAP_WAITING_FILL] = { RELEASE(19, 1), RELEASE(19, 1),
+			       "the runtime crashes if a fill has to wait, so random sequences leave fills out too" },
+	[GAP_FILL_REFERENCES] = { RELEASE(19, 1), RELEASE(19, 1),
+				  "the runtime never closes the board after a fill" },
+	[GAP_PROGRAM_REFERENCE] = { RELEASE(2022, 1), RELEASE(2025, 0),
+				    "the runtime drops a reference to a program that it loads at once" },
 };
 
 static uint32_t release(void)

@@ -84,6 +84,35 @@ TEST_F(memory, host_pointer_is_unmapped_before_any_kernel)
 	buffer_free(self->lane, buffer);
 }
 
+TEST_F(memory, fills_on_an_idle_board)
+{
+	for (size_t round = 0; round < 32; round++) {
+		fill_range(self->lane, self->a, (size_t)1 << round % 8);
+		lane_read(self->lane, self->a, 0, BUFFER_SIZE, NULL);
+		lane_finish(self->lane);
+	}
+	rig.stays_open = gap_reason(GAP_FILL_REFERENCES);
+}
+
+TEST_F(memory, board_is_free_after_a_buffer_was_filled)
+{
+	SKIP_FOR(GAP_FILL_REFERENCES);
+	fill_range(self->lane, self->a, 4);
+}
+
+TEST_F(memory, fill_waits_for_a_user_event)
+{
+	cl_event gate;
+
+	SKIP_FOR(GAP_WAITING_FILL);
+	gate = MAKE(clCreateUserEvent, rig.context);
+	OK(clEnqueueBarrierWithWaitList(self->lane->queue, 1, &gate, NULL));
+	fill_range(self->lane, self->a, 4);
+	OK(clSetUserEventStatus(gate, CL_COMPLETE));
+	lane_finish(self->lane);
+	OK(clReleaseEvent(gate));
+}
+
 TEST_F(memory, copy_within_one_buffer)
 {
 	SKIP_FOR(GAP_COPY_WITHIN);

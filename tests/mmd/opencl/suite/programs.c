@@ -19,8 +19,8 @@ TEST_F(programs, binary_comes_back_and_runs_a_task)
 
 	OK(clGetProgramInfo(rig.program[0], CL_PROGRAM_BINARIES, sizeof(binary), &binary, NULL));
 	program = MAKE(load, rig.context, 1, rig.device, &size, &binary, NULL);
-	/* The runtime drops a reference to such a program that it has not taken. */
-	OK(clRetainProgram(program));
+	if (gap_reason(GAP_PROGRAM_REFERENCE))
+		OK(clRetainProgram(program));
 	OK(clBuildProgram(program, 0, NULL, "", NULL, NULL));
 	GIVES(CL_BUILD_SUCCESS, INFO(cl_build_status, clGetProgramBuildInfo, program, rig.device[0],
 				     CL_PROGRAM_BUILD_STATUS));

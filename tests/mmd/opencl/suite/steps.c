@@ -136,9 +136,8 @@ STEP(read_some)
 	lane_read(lane, buffer, range.offset, range.size, NULL);
 }
 
-STEP(fill_some)
+void fill_range(struct lane *lane, struct buffer *buffer, size_t unit)
 {
-	const size_t unit = (size_t)1 << lane_below(lane, 8);
 	const struct range units = some_range(lane, buffer->size / unit);
 	const unsigned char *pattern = lane_bytes(lane, unit);
 
@@ -146,6 +145,12 @@ STEP(fill_some)
 		memcpy(buffer->shadow + (units.offset + i) * unit, pattern, unit);
 	OK(clEnqueueFillBuffer(lane->queue, buffer->mem, pattern, unit, units.offset * unit,
 			       units.size * unit, 0, NULL, NULL));
+}
+
+STEP(fill_some)
+{
+	if (!gap_reason(GAP_WAITING_FILL))
+		fill_range(lane, buffer, (size_t)1 << lane_below(lane, 8));
 }
 
 STEP(copy_out)

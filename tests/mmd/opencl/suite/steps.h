@@ -20,6 +20,9 @@ void write_rect(struct lane *lane, struct buffer *to, size_t width);
 void read_rect(struct lane *lane, const struct buffer *from, size_t width);
 void copy_rect(struct lane *lane, const struct buffer *from, struct buffer *to, size_t width);
 
+/* Fills a random range with a pattern of UNIT bytes. */
+void fill_range(struct lane *lane, struct buffer *buffer, size_t unit);
+
 /* Maps a range, compares it, changes it if FLAGS allow that, and unmaps it. */
 void map_range(struct lane *lane, struct buffer *buffer, cl_map_flags flags, size_t offset,
 	       size_t size);
