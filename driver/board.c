@@ -35,6 +35,10 @@ static const struct {
 	[ACLHOST_FAULT_VERSION] = { "version",
 		"the base image is of an unknown version; power-cycle the board" },
 	[ACLHOST_FAULT_JTAG] = { "jtag" },
+	[ACLHOST_FAULT_CLOCK] = { "clock",
+		"the kernel clock's PLL is not locked; program over JTAG or power-cycle" },
+	[ACLHOST_FAULT_KERNELS] = { "kernels",
+		"the kernels stay in reset or do not answer; program a good image" },
 };
 
 /* 0 for a version that we do not know. */
@@ -74,7 +78,7 @@ static bool supersedes(enum aclhost_fault fault, enum aclhost_fault old)
 	if (old == ACLHOST_FAULT_LINK && fault == ACLHOST_FAULT_BUS_ERROR)
 		return true;
 	return fault == ACLHOST_FAULT_REMOVED || fault == ACLHOST_FAULT_JTAG ||
-	       old == ACLHOST_FAULT_NONE || old == ACLHOST_FAULT_IMAGE;
+	       old == ACLHOST_FAULT_NONE || aclhost_is_design_fault(old);
 }
 
 /* Record a fault and make all that waits notice. Any context. */
@@ -127,8 +131,8 @@ bool aclhost_base_reachable(const struct aclhost_board *board)
 	enum aclhost_fault fault = READ_ONCE(board->fault);
 
 	return !READ_ONCE(board->offline) &&
-	       (fault == ACLHOST_FAULT_NONE || fault == ACLHOST_FAULT_IMAGE ||
-		fault == ACLHOST_FAULT_MEMORY);
+	       (fault == ACLHOST_FAULT_NONE || aclhost_is_design_fault(fault) ||
+		fault == ACLHOST_FAULT_MEMORY || fault == ACLHOST_FAULT_CLOCK);
 }
 
 /* Settles whether a reading of all ones was data. Fails the board if not. */
@@ -157,7 +161,7 @@ void aclhost_update_master(struct aclhost_board *board)
 
 	if (board->offline)
 		return;
-	if (board->owner && (fault == ACLHOST_FAULT_NONE || fault == ACLHOST_FAULT_IMAGE))
+	if (board->owner && (fault == ACLHOST_FAULT_NONE || aclhost_is_design_fault(fault)))
 		pci_set_master(board->pdev);
 	else
 		pci_clear_master(board->pdev);
@@ -264,8 +268,9 @@ static enum aclhost_fault find_fault(struct aclhost_board *board)
 
 	if (board->identity.level >= ACL_VERSION_CABLE_ID)
 		aclhost_write(board, ACL_CABLE_ID, board->cable_id);
-	fault = check_region(board);
-	aclhost_check_clock(board);
+	fault = check_region(board) ?: aclhost_check_kernels(board);
+	if (!fault)
+		aclhost_clock_examine(board);
 	return wait_for_memory(board) ?: fault;
 }
 

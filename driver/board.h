@@ -4,7 +4,8 @@
  *   guard->lock (jtag.c) or board->reset_lock
  *   board->access
  *   board->register_access
- *   guards_lock (jtag.c), board->sensor_lock, board->one_direction or channel->lock
+ *   guards_lock (jtag.c), board->sensor_lock, board->one_direction, channel->lock or
+ *   board->clock.lock
  *   lane->lock, from the board first
  *   board->window_lock
  *   ring->lock or board->irq_lock
@@ -24,21 +25,22 @@
 #include <linux/workqueue.h>
 
 #include "channel.h"
+#include "clock.h"
 #include "compat.h"
 #include "dma.h"
 #include "regs.h"
 #include "uapi/aclhost.h"
 #include "uapi/boards.h"
+#include "users.h"
 
 #define ACLHOST_BOARDS_PER_PACKAGE	64
 #define ACLHOST_MAX_PACKAGES		64
 #define ACLHOST_MINORS			(ACLHOST_MAX_PACKAGES * ACLHOST_BOARDS_PER_PACKAGE)
 
-/* It stays in the caller's memory, and passes through ours a burst at a time. */
+/* The caller's own pages, pinned and mapped. */
 struct aclhost_bitstream {
-	const u8 __user *data;
+	const u8 *data;
 	u32 length;
-	__le32 *burst;
 };
 
 /* All that differs between Arria 10 and Stratix 10. */
@@ -48,6 +50,7 @@ struct aclhost_family {
 	bool fifo_rewinds;	/* writing ACL_DMA_FIFO restarts fetching at slot 0 */
 	bool has_irq_gate;
 	bool may_have_channels;
+	bool may_skip_pages;	/* of a read, as 520Ns are reported to */
 	u32 first_pr_version;
 	u32 max_bitstream_size;	/* bounds the time that PROGRAM takes */
 	int (*millicelsius)(u32 raw);
@@ -90,6 +93,7 @@ enum aclhost_note {
 	ACLHOST_NOTE_STALLED = BIT(0),	/* reading a BAR may end in a completion timeout */
 	ACLHOST_NOTE_REGION_INCOMPLETE = BIT(1),
 	ACLHOST_NOTE_CLOCK_UNSET = BIT(2),
+	ACLHOST_NOTE_CLOCK_CHANGED = BIT(3),	/* from what the last full configuration set */
 };
 
 /* The process behind a claim or a guard, as it was then. */
@@ -128,12 +132,12 @@ struct aclhost_board {
 	struct file *owner;		/* the holder, once its claim is complete */
 	unsigned long offline;		/* a bit per fault that forbids touching the hardware */
 	bool wants_fast_dma;
+	bool tries_fast_dma;		/* until the claim ends */
 	bool flags_each;		/* the engine has MODE, so each descriptor gets a flag */
 	u32 cable_id;
 	atomic64_t declared_memory;
-	u32 image_khz;
-	bool clock_was_changed;		/* from what the last full configuration set */
-	bool clock_in_doubt;
+	struct aclhost_users users;
+	struct aclhost_kernel_clock clock;
 	u32 bitstream_sent;
 	unsigned long claims;
 	unsigned long reconfigurations;
@@ -184,12 +188,19 @@ static inline struct aclhost_board *to_aclhost_board(struct device *dev)
 
 static inline bool aclhost_fast_dma(const struct aclhost_board *board)
 {
-	return READ_ONCE(board->wants_fast_dma) && READ_ONCE(board->flags_each);
+	return (READ_ONCE(board->wants_fast_dma) || READ_ONCE(board->tries_fast_dma)) &&
+	       READ_ONCE(board->flags_each);
 }
 
 static inline u64 aclhost_memory_size(const struct aclhost_board *board)
 {
 	return max_t(u64, board->type.memory_size, atomic64_read(&board->declared_memory));
+}
+
+/* Whether partial reconfiguration can cure the fault. */
+static inline bool aclhost_is_design_fault(enum aclhost_fault fault)
+{
+	return fault == ACLHOST_FAULT_IMAGE || fault == ACLHOST_FAULT_KERNELS;
 }
 
 static inline bool aclhost_noted(const struct aclhost_board *board, enum aclhost_note note)
@@ -258,14 +269,12 @@ void aclhost_lock(struct aclhost_board *board);
 int aclhost_lock_killable(struct aclhost_board *board);
 void aclhost_unlock(struct aclhost_board *board);
 
-/* clock.c */
-void aclhost_check_clock(struct aclhost_board *board);
-int aclhost_kernel_clock(struct aclhost_board *board, struct aclhost_clock *request);
-
 /* design.c */
 void aclhost_get_design(struct aclhost_board *board, struct aclhost_design *design);
 int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design *design);
 void aclhost_forget_design(struct aclhost_board *board);
+void aclhost_forget_base(struct aclhost_board *board);
+void aclhost_doubt_design(struct aclhost_board *board);
 __printf(2, 3) void aclhost_log_caller(struct aclhost_board *board, const char *format, ...);
 
 /* hwmon.c */
@@ -289,6 +298,10 @@ void aclhost_end_guard(struct aclhost_board *board);
 int aclhost_begin_jtag(struct aclhost_board *board);
 int aclhost_set_cable_id(struct aclhost_board *board, u32 id);
 int aclhost_set_quartus_version(struct aclhost_board *board, const char *text);
+
+/* kernels.c */
+enum aclhost_fault aclhost_check_kernels(struct aclhost_board *board);
+int aclhost_reset_kernels(struct aclhost_board *board);
 
 /* link.c */
 bool aclhost_config_answers(struct aclhost_board *board);

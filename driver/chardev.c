@@ -20,7 +20,6 @@ union request {
 	struct aclhost_claim claim;
 	struct aclhost_registers registers;
 	struct aclhost_transfer transfer;
-	struct aclhost_transfer_many many;
 	struct aclhost_wait wait;
 	struct aclhost_program program;
 	struct aclhost_cable_id cable;
@@ -30,6 +29,7 @@ union request {
 	struct aclhost_clock clock;
 	struct aclhost_memory memory;
 	struct aclhost_design design;
+	struct aclhost_trial trial;
 };
 
 static int do_get_info(struct aclhost_board *board, struct file *file, union request *request)
@@ -82,33 +82,7 @@ static int do_registers(struct aclhost_board *board, struct file *file, union re
 
 static int do_transfer(struct aclhost_board *board, struct file *file, union request *request)
 {
-	struct aclhost_transfer *transfer = &request->transfer;
-	struct aclhost_piece whole = { transfer->data, transfer->offset, transfer->length };
-
-	return aclhost_transfer(board, transfer->flags, &whole, 1);
-}
-
-static int do_transfer_many(struct aclhost_board *board, struct file *file, union request *request)
-{
-	struct aclhost_transfer_many *many = &request->many;
-	struct aclhost_piece *pieces;
-	int ret = 0;
-	u32 i;
-
-	if (many->reserved || !many->count || many->count > ACLHOST_MAX_PIECES)
-		return -EINVAL;
-	pieces = memdup_user(u64_to_user_ptr(many->pieces), many->count * sizeof(*pieces));
-	if (IS_ERR(pieces))
-		return PTR_ERR(pieces);
-
-	/* Nothing may have to go through the window. */
-	for (i = 0; i < many->count; i++)
-		if (!IS_ALIGNED(pieces[i].offset | pieces[i].length, ACL_DMA_ALIGN) ||
-		    pieces[i].length <= ACL_DMA_ALIGN)
-			ret = -EINVAL;
-	ret = ret ?: aclhost_transfer(board, many->flags, pieces, many->count);
-	kfree(pieces);
-	return ret;
+	return aclhost_transfer(board, &request->transfer);
 }
 
 static int do_wait_kernel(struct aclhost_board *board, struct file *file, union request *request)
@@ -164,7 +138,7 @@ static int do_stream(struct aclhost_board *board, struct file *file, union reque
 
 static int do_kernel_clock(struct aclhost_board *board, struct file *file, union request *request)
 {
-	return request->clock.reserved ? -EINVAL : aclhost_kernel_clock(board, &request->clock);
+	return request->clock.reserved ? -EINVAL : aclhost_clock_measure(board, &request->clock);
 }
 
 static int do_reset(struct aclhost_board *board, struct file *file, union request *request)
@@ -174,11 +148,24 @@ static int do_reset(struct aclhost_board *board, struct file *file, union reques
 
 static int do_declare_memory(struct aclhost_board *board, struct file *file, union request *request)
 {
-	u64 limit = board->identity.has_channels ? ACL_CHANNEL_PORT : ACL_FIFO_TO_BOARD;
+	return aclhost_declare_memory(board, request->memory.end);
+}
 
-	if (request->memory.end > limit)
-		return -ERANGE;
-	atomic64_set(&board->declared_memory, request->memory.end);
+static int do_erase(struct aclhost_board *board, struct file *file, union request *request)
+{
+	int ret = aclhost_erase(board);
+
+	request->memory.end = board->users.erased_end;
+	return ret;
+}
+
+static int do_try_fast_dma(struct aclhost_board *board, struct file *file, union request *request)
+{
+	if (!capable(CAP_SYS_ADMIN))
+		return -EACCES;
+	if (!board->flags_each)
+		return -EOPNOTSUPP;
+	WRITE_ONCE(board->tries_fast_dma, true);
 	return 0;
 }
 
@@ -203,6 +190,7 @@ struct call {
 
 #define NR(name)	(ACLHOST_IOCTL_##name - ACLHOST_IOCTL(0))
 #define SIZE(name)	sizeof(struct aclhost_##name)
+#define DESIGN_SIZES	{ offsetof(struct aclhost_design, blank_rom), SIZE(design) }
 
 static const struct call calls[] = {
 	[NR(GET_INFO)] = { do_get_info, { ACLHOST_INFO_SIZE_V0, SIZE(info) }, .replies = true },
@@ -228,26 +216,72 @@ static const struct call calls[] = {
 	[NR(KERNEL_CLOCK)] = { do_kernel_clock, { SIZE(clock) }, ACLHOST_GATE_ALONE,
 			       ACLHOST_CLOCK_RECORD, .replies = true },
 	[NR(RESET)] = { do_reset, { SIZE(reset) } },
-	[NR(DECLARE_MEMORY)] = { do_declare_memory, { SIZE(memory) }, ACLHOST_GATE_REGISTERS },
+	[NR(DECLARE_MEMORY)] = { do_declare_memory, { SIZE(memory) }, ACLHOST_GATE_ALONE },
 	[NR(RESERVE)] = { do_reserve, { SIZE(claim) }, .replies = true },
-	[NR(GET_DESIGN)] = { do_get_design, { SIZE(design) }, .replies = true },
-	[NR(SET_DESIGN)] = { do_set_design, { SIZE(design) }, ACLHOST_GATE_REGISTERS },
-	[NR(TRANSFER_MANY)] = { do_transfer_many, { SIZE(transfer_many) }, ACLHOST_GATE_DMA,
-				ACLHOST_TRANSFER_WRITE | ACLHOST_TRANSFER_CHECKED },
+	[NR(GET_DESIGN)] = { do_get_design, DESIGN_SIZES, .replies = true },
+	[NR(SET_DESIGN)] = { do_set_design, DESIGN_SIZES, ACLHOST_GATE_REGISTERS },
+	[NR(ERASE)] = { do_erase, { SIZE(memory) }, ACLHOST_GATE_ALONE, .replies = true },
+	[NR(TRY_FAST_DMA)] = { do_try_fast_dma, { SIZE(trial) }, ACLHOST_GATE_ALONE },
 };
+
+static bool reaches_kernels(const struct aclhost_registers *registers)
+{
+	u64 start = ACL_KERNEL_IF + (u64)registers->offset;
+
+	return registers->space == ACLHOST_SPACE_KERNEL && registers->length &&
+	       start < ACL_KERNEL_WINDOW + ACL_KERNEL_WINDOW_SIZE &&
+	       start + registers->length > ACL_KERNEL_WINDOW;
+}
+
+static enum aclhost_use use_of(const struct call *call, const union request *request)
+{
+	switch (call - calls) {
+	case NR(TRANSFER):
+		return request->head.flags & ACLHOST_TRANSFER_WRITE ? ACLHOST_USE_WRITE :
+								      ACLHOST_USE_READ;
+	case NR(REGISTERS):
+		if (request->head.flags & ACLHOST_REGISTERS_WRITE &&
+		    reaches_kernels(&request->registers))
+			return ACLHOST_USE_KERNELS;
+		return ACLHOST_USE_NONE;
+	case NR(OPEN_CHANNEL):
+		return ACLHOST_USE_KERNELS;
+	default:
+		return ACLHOST_USE_NONE;
+	}
+}
+
+/* As aclhost_enter(), to a board whose memory holds nothing of another user's. */
+static int enter_erased(struct aclhost_board *board, struct file *file, enum aclhost_gate gate)
+{
+	int ret;
+
+	while (!(ret = aclhost_enter(board, file, gate)) && aclhost_needs_erase(board)) {
+		aclhost_leave(board, gate);
+		ret = aclhost_enter(board, file, ACLHOST_GATE_ALONE);
+		if (ret)
+			break;
+		ret = aclhost_erase_for_holder(board);
+		aclhost_leave(board, ACLHOST_GATE_ALONE);
+		if (ret)
+			break;
+	}
+	return ret;
+}
 
 static int run_call(const struct call *call, struct file *file, union request *request)
 {
 	struct aclhost_board *board = file->private_data;
+	enum aclhost_use use = use_of(call, request);
 	int ret;
 
 	if (call->gate == ACLHOST_GATE_NONE)
 		return call->handler(board, file, request);
 
-	ret = aclhost_enter(board, file, call->gate);
+	ret = use ? enter_erased(board, file, call->gate) : aclhost_enter(board, file, call->gate);
 	if (ret)
 		return ret;
-	ret = call->handler(board, file, request);
+	ret = aclhost_admit(board, use) ?: call->handler(board, file, request);
 	aclhost_leave(board, call->gate);
 	return ret;
 }

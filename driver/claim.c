@@ -106,12 +106,20 @@ int aclhost_claim(struct aclhost_board *board, struct file *file, u32 timeout_ms
 		return -EALREADY;
 	}
 	aclhost_examine(board);
+	board->users.holder = current_uid();
 	WRITE_ONCE(board->owner, file);
 	aclhost_update_master(board);
 	WRITE_ONCE(board->claims, board->claims + 1);
 	trace_aclhost_claim(board);
 	aclhost_unlock(board);
 	return 0;
+}
+
+/* These take seconds, and the next claim looks for them anyway. */
+static bool is_slow_to_find(enum aclhost_fault fault)
+{
+	return fault == ACLHOST_FAULT_MEMORY || fault == ACLHOST_FAULT_CLOCK ||
+	       fault == ACLHOST_FAULT_KERNELS;
 }
 
 int aclhost_release(struct aclhost_board *board, struct file *file)
@@ -127,13 +135,14 @@ int aclhost_release(struct aclhost_board *board, struct file *file)
 	}
 
 	aclhost_quiesce(board);
+	aclhost_clock_release(board);
+	WRITE_ONCE(board->tries_fast_dma, false);
 	WRITE_ONCE(board->owner, NULL);
 	aclhost_update_master(board);
 	trace_aclhost_release(board);
 	aclhost_chunks_wipe(&board->lanes[false]);
 	aclhost_chunks_wipe(&board->lanes[true]);
-	/* Calibration takes seconds to fail, and the next claim tries it anyway. */
-	if (READ_ONCE(board->fault) && READ_ONCE(board->fault) != ACLHOST_FAULT_MEMORY)
+	if (READ_ONCE(board->fault) && !is_slow_to_find(READ_ONCE(board->fault)))
 		aclhost_examine(board);
 	aclhost_unlock(board);
 

@@ -34,10 +34,12 @@ void aclhost_log_caller(struct aclhost_board *board, const char *format, ...)
 
 void aclhost_get_design(struct aclhost_board *board, struct aclhost_design *design)
 {
+	u32 size = design->size;
+
 	spin_lock_irq(&board->state_lock);
 	*design = board->design;
 	spin_unlock_irq(&board->state_lock);
-	design->size = sizeof(*design);
+	design->size = size;
 }
 
 int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design *design)
@@ -46,7 +48,8 @@ int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design 
 
 	if (!is_text(design->variant, sizeof(design->variant)) ||
 	    !is_text(design->hash, sizeof(design->hash)) ||
-	    !is_text(design->kernels, sizeof(design->kernels)))
+	    !is_text(design->kernels, sizeof(design->kernels)) ||
+	    !is_text(design->blank_rom, sizeof(design->blank_rom)))
 		return -EINVAL;
 
 	spin_lock_irq(&board->state_lock);
@@ -54,6 +57,7 @@ int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design 
 	board->design = *design;
 	spin_unlock_irq(&board->state_lock);
 
+	aclhost_clock_see_design(board, design->hash);
 	/* Only once for each programming, so that no loop can flood the log. */
 	if (is_first)
 		aclhost_log_caller(board, "reports design %s for %s with kernels %s",
@@ -65,6 +69,24 @@ int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design 
 void aclhost_forget_design(struct aclhost_board *board)
 {
 	spin_lock_irq(&board->state_lock);
+	memset(&board->design, 0, offsetof(struct aclhost_design, blank_rom));
+	spin_unlock_irq(&board->state_lock);
+}
+
+/* Before JTAG programming. Needs exclusive access, like the next. */
+void aclhost_forget_base(struct aclhost_board *board)
+{
+	aclhost_forget_memory_size(board);
+	spin_lock_irq(&board->state_lock);
 	memset(&board->design, 0, sizeof(board->design));
 	spin_unlock_irq(&board->state_lock);
+}
+
+/* After a lost link: somebody may have loaded another design over JTAG, or none. */
+void aclhost_doubt_design(struct aclhost_board *board)
+{
+	if (board->design.size)
+		strscpy(board->clock.hash, board->design.hash, sizeof(board->clock.hash));
+	WRITE_ONCE(board->users.design_is_known, false);
+	aclhost_forget_design(board);
 }

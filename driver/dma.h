@@ -17,7 +17,7 @@
 #include "regs.h"
 
 struct aclhost_board;
-struct aclhost_piece;
+struct aclhost_transfer;
 
 #define ACLHOST_CHUNKS			32
 #define ACLHOST_CHUNK_SIZE		SZ_1M
@@ -134,8 +134,11 @@ int aclhost_dma_init(struct aclhost_board *board);
 void aclhost_dma_destroy(struct aclhost_board *board);
 bool aclhost_dma_finished_late(struct aclhost_board *board);
 bool aclhost_dma_recover(struct aclhost_board *board);
+void aclhost_add_unsettled(struct aclhost_lane *lane, u64 start, u64 end);
 int aclhost_settle_writes(struct aclhost_board *board, u64 start, u64 end);
-int aclhost_transfer(struct aclhost_board *board, u32 flags, const struct aclhost_piece *pieces,
-		     u32 count);
+int aclhost_transfer(struct aclhost_board *board, const struct aclhost_transfer *request);
+
+/* zero.c */
+int aclhost_dma_zero(struct aclhost_board *board, u64 start, u64 end);
 
 #endif

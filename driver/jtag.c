@@ -82,15 +82,16 @@ static void reserve(struct aclhost_board *board, struct pid *pid)
 	spin_unlock_irq(&board->state_lock);
 }
 
-static void restart_board(struct aclhost_board *board)
+static void restart_board(struct aclhost_board *board, bool was_replaced)
 {
 	aclhost_lock(board);
 	WRITE_ONCE(board->offline, board->offline & ~BIT(ACLHOST_FAULT_JTAG));
 	/* The programmer takes the link down only by replacing the whole design. */
-	if (!board->offline && aclhost_config_was_reset(board)) {
-		aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE | ACLHOST_NOTE_CLOCK_UNSET,
-			     false);
-		board->clock_was_changed = false;
+	if (!board->offline && (was_replaced || aclhost_config_was_reset(board)) &&
+	    aclhost_recover_link(board)) {
+		aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, false);
+		aclhost_clock_begin(board, ACLHOST_CLOCK_FROM_JTAG);
+		aclhost_design_is_fresh(board);
 	}
 	if (!board->offline)
 		aclhost_retrain_link(board);
@@ -121,7 +122,7 @@ void aclhost_join_guard(struct aclhost_board *board)
 	if (old)
 		put_device(&old->dev);
 	else
-		restart_board(board);
+		restart_board(board, false);
 }
 
 static void await_board(struct guard *guard)
@@ -149,7 +150,7 @@ static void end_guard(struct guard *guard)
 		mutex_unlock(&guards_lock);
 		guard->active = false;
 
-		restart_board(guard->board);
+		restart_board(guard->board, guard->board_was_replaced);
 		reserve(guard->board, NULL);
 	}
 	mutex_unlock(&guard->lock);
@@ -275,8 +276,7 @@ int aclhost_begin_jtag(struct aclhost_board *board)
 	}
 
 	aclhost_set_offline(board, ACLHOST_FAULT_JTAG);
-	atomic64_set(&board->declared_memory, 0);
-	aclhost_forget_design(board);
+	aclhost_forget_base(board);
 	aclhost_log_caller(board, "began programming over JTAG");
 	fd_install(fd, file);
 	return fd;

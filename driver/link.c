@@ -99,7 +99,7 @@ void aclhost_restore_config(struct aclhost_board *board)
 	pci_load_saved_state(board->pdev, board->config);
 	pci_restore_state(board->pdev);
 	aclhost_store_notes(board);
-	board->clock_in_doubt = true;
+	aclhost_clock_doubt(board);
 	aclhost_retrain_link(board);
 }
 
@@ -112,9 +112,7 @@ bool aclhost_recover_link(struct aclhost_board *board)
 		/* msleep() counts jiffies, and so can end early in a guest whose tick lags. */
 		usleep_range(LINK_SETTLE_US, LINK_SETTLE_US + 1000);
 		aclhost_note(board, ACLHOST_NOTE_STALLED, false);
-		/* Somebody may have loaded another design over JTAG. */
-		board->image_khz = 0;
-		aclhost_forget_design(board);
+		aclhost_doubt_design(board);
 		aclhost_restore_config(board);
 	}
 	return true;

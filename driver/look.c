@@ -65,7 +65,7 @@ static u32 capabilities(struct aclhost_board *board, const struct aclhost_identi
 {
 	return board->type.family->caps | ACLHOST_CAP_CLOCK | ACLHOST_CAP_POLL |
 	       (READ_ONCE(board->unexamined) ? ACLHOST_CAP_UNEXAMINED : 0) |
-	       (aclhost_noted(board, ACLHOST_NOTE_CLOCK_UNSET) ? ACLHOST_CAP_CLOCK_UNSET : 0) |
+	       aclhost_design_caps(board) |
 	       (READ_ONCE(board->flags_each) ? 0 : ACLHOST_CAP_NO_DMA_MODE) |
 	       (aclhost_can_program(board, identity->level) ? ACLHOST_CAP_PROGRAM : 0) |
 	       (board->type.flags & ACLHOST_BOARD_SENSOR ? ACLHOST_CAP_TEMPERATURE : 0) |

@@ -51,6 +51,7 @@ static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclh
 	mutex_init(&board->window_lock);
 	mutex_init(&board->one_direction);
 	mutex_init(&board->reset_lock);
+	mutex_init(&board->clock.lock);
 	init_waitqueue_head(&board->claim_wait);
 	init_waitqueue_head(&board->kernel_wait);
 	aclhost_channels_init(board);
@@ -90,6 +91,7 @@ static int identify(struct aclhost_board *board)
 		return -ENODEV;
 
 	aclhost_load_notes(board);
+	aclhost_clock_probe(board);
 	/* The programmer may take the link down again. The guard's end checks the version. */
 	if (aclhost_is_guarded(pdev)) {
 		board->fault = ACLHOST_FAULT_JTAG;

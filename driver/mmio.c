@@ -54,8 +54,8 @@ static int write_from_user(struct aclhost_board *board, u32 reg, const void __us
 	if (length > sizeof(block) || copy_from_user(block, data, length))
 		return -EFAULT;
 	aclhost_write_block(board->regs, reg, block, length);
-	if (reg <= ACL_A10_PLL_START && ACL_A10_PLL_START < reg + length)
-		aclhost_note(board, ACLHOST_NOTE_CLOCK_UNSET, false);
+	if (reg - ACL_PLL < ACLHOST_PLL_SPACE_SIZE)
+		aclhost_clock_watch(board, reg, block, length);
 	return 0;
 }
 

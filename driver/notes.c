@@ -7,8 +7,8 @@
 #include "board.h"
 
 /* No real size is near this. */
-#define SIGNATURE	0xe8
-#define NOTE_BITS	GENMASK(2, 0)
+#define SIGNATURE	0xe0
+#define NOTE_BITS	GENMASK(3, 0)
 
 void aclhost_load_notes(struct aclhost_board *board)
 {

@@ -1,13 +1,15 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Partial reconfiguration: what both families share. */
 #include <linux/delay.h>
+#include <linux/mm.h>
 #include <linux/slab.h>
-#include <linux/uaccess.h>
+#include <linux/vmalloc.h>
 
 #include "board.h"
 #include "trace.h"
 
 #define BURST_SIZE	SZ_4K
+#define PIN_STEP	512U
 
 bool aclhost_can_program(const struct aclhost_board *board, u32 level)
 {
@@ -17,10 +19,9 @@ bool aclhost_can_program(const struct aclhost_board *board, u32 level)
 /* From here on the old design is gone. */
 void aclhost_start_program(struct aclhost_board *board)
 {
-	aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE | ACLHOST_NOTE_CLOCK_UNSET, true);
+	aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, true);
 	aclhost_forget_design(board);
-	board->image_khz = 0;
-	board->clock_was_changed = true;
+	aclhost_clock_begin(board, ACLHOST_CLOCK_UNSET);
 	aclhost_write(board, ACL_PR_CSR, ACL_PR_START);
 }
 
@@ -29,14 +30,14 @@ bool aclhost_send_bitstream(struct aclhost_board *board, const struct aclhost_bi
 			    unsigned int pause_us, bool (*wants_more)(u32 csr))
 {
 	u32 sent, size, csr, i;
+	__le32 word;
 
 	for (sent = 0; sent < bitstream->length; sent += size) {
 		size = min_t(u32, bitstream->length - sent, BURST_SIZE);
-		/* If the caller took its pages away, the controller gets zeros and fails. */
-		if (copy_from_user(bitstream->burst, bitstream->data + sent, size))
-			dev_warn_ratelimited(&board->pdev->dev, "a part of the bitstream is gone\n");
-		for (i = 0; i < size / sizeof(u32); i++)
-			aclhost_write(board, ACL_PR_DATA, le32_to_cpu(bitstream->burst[i]));
+		for (i = 0; i < size; i += sizeof(word)) {
+			memcpy(&word, bitstream->data + sent + i, sizeof(word));
+			aclhost_write(board, ACL_PR_DATA, le32_to_cpu(word));
+		}
 		if (size < BURST_SIZE)
 			break;
 
@@ -63,7 +64,7 @@ static int check_request(struct aclhost_board *board, const struct aclhost_progr
 	bool needs_pll = board->type.family->caps & ACLHOST_CAP_PROGRAM_PLL;
 	bool has_pll = request->flags & ACLHOST_PROGRAM_PLL;
 
-	if (READ_ONCE(board->fault) != ACLHOST_FAULT_IMAGE && aclhost_fault_errno(board))
+	if (!aclhost_is_design_fault(READ_ONCE(board->fault)) && aclhost_fault_errno(board))
 		return aclhost_fault_errno(board);
 	if (!aclhost_can_program(board, board->identity.level))
 		return -EOPNOTSUPP;
@@ -104,9 +105,12 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 		return aclhost_fault_errno(board);
 
 	request->result = result;
-	if (!result)
+	if (!result) {
 		aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, false);
+		aclhost_design_is_fresh(board);
+	}
 	fault = result ? ACLHOST_FAULT_IMAGE : aclhost_check_base(board);
+	aclhost_forget_fault(board, ACLHOST_FAULT_KERNELS);
 	if (fault)
 		aclhost_fail(board, fault);
 	else
@@ -115,34 +119,57 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 	return aclhost_fault_errno(board);
 }
 
-/* So that a bad buffer changes nothing, and a caller that is killed later has its pages in. */
-static int touch_pages(const struct aclhost_bitstream *bitstream)
+/* Returns how many it got. */
+static unsigned int pin_pages(unsigned long start, unsigned int count, struct page **pages)
 {
-	u8 __always_unused byte;
-	u32 at;
+	unsigned int done = 0;
 
-	for (at = 0; at < bitstream->length; at += PAGE_SIZE) {
-		if (get_user(byte, bitstream->data + at))
-			return -EFAULT;
+	while (done < count) {
+		int got = pin_user_pages_fast(start + done * PAGE_SIZE, min(count - done, PIN_STEP),
+					      0, pages + done);
+
+		if (got <= 0)
+			break;
+		done += got;
 		cond_resched();
 	}
-	return get_user(byte, bitstream->data + bitstream->length - 1);
+	return done;
+}
+
+/* The pins keep the bitstream whole if the caller dies, or its file is truncated. */
+static int pin_and_reconfigure(struct aclhost_board *board, struct aclhost_program *request)
+{
+	unsigned long start = (unsigned long)u64_to_user_ptr(request->data);
+	unsigned int count = PFN_UP(offset_in_page(start) + request->length), pinned;
+	struct page **pages = kvmalloc_array(count, sizeof(*pages), GFP_KERNEL_ACCOUNT);
+	void *mapped;
+	int ret;
+
+	if (!pages)
+		return -ENOMEM;
+	pinned = pin_pages(start & PAGE_MASK, count, pages);
+	mapped = pinned == count ? vmap(pages, count, VM_MAP, PAGE_KERNEL_RO) : NULL;
+	if (mapped) {
+		struct aclhost_bitstream bitstream = { mapped + offset_in_page(start),
+						       request->length };
+
+		ret = reconfigure(board, request, &bitstream);
+		vunmap(mapped);
+	} else {
+		ret = pinned == count ? -ENOMEM : -EFAULT;
+	}
+	unpin_user_pages_dirty_lock(pages, pinned, false);
+	kvfree(pages);
+	return ret;
 }
 
 /* Needs exclusive access. */
 int aclhost_program(struct aclhost_board *board, struct aclhost_program *request)
 {
-	struct aclhost_bitstream bitstream = { u64_to_user_ptr(request->data), request->length };
-	int ret;
+	int ret = check_request(board, request);
 
-	ret = check_request(board, request) ?: touch_pages(&bitstream);
-	if (ret)
-		return ret;
-
-	bitstream.burst = kmalloc(BURST_SIZE, GFP_KERNEL);
-	if (!bitstream.burst)
-		return -ENOMEM;
-	ret = reconfigure(board, request, &bitstream);
-	kfree(bitstream.burst);
-	return ret;
+	/* Logic can read memory without being launched. Root may load designs between two jobs. */
+	if (!ret && !READ_ONCE(board->fault) && !uid_eq(board->users.holder, GLOBAL_ROOT_UID))
+		ret = aclhost_erase_for_holder(board);
+	return ret ?: pin_and_reconfigure(board, request);
 }

@@ -35,7 +35,7 @@ static void bring_online(struct aclhost_board *board, enum aclhost_fault fault)
 	aclhost_lock(board);
 	WRITE_ONCE(board->offline, board->offline & ~BIT(fault));
 	aclhost_store_notes(board);
-	board->clock_in_doubt = true;
+	aclhost_clock_doubt(board);
 	if (!board->owner)
 		aclhost_examine(board);
 	aclhost_unlock(board);

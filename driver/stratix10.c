@@ -12,9 +12,9 @@
 #define PLL_SETTLE_US	100000
 
 /* The fields of a counter in struct aclhost_pll */
-#define LOW(counter)	FIELD_GET(GENMASK(7, 0), counter)
-#define HIGH(counter)	FIELD_GET(GENMASK(15, 8), counter)
-#define BYPASS(counter)	FIELD_GET(BIT(16), counter)
+#define LOW(counter)	FIELD_GET(ACL_PLL_LOW, counter)
+#define HIGH(counter)	FIELD_GET(ACL_PLL_HIGH, counter)
+#define BYPASS(counter)	FIELD_GET(ACL_PLL_BYPASS, counter)
 #define DUTY(counter)	(FIELD_GET(BIT(17), counter) << 7)
 
 #define PLL_CALIBRATE		0x149
@@ -55,7 +55,7 @@ static void set_pll(struct aclhost_board *board, const struct aclhost_pll *pll)
 	writeb(3, bytes + PLL_CALIBRATE_START);
 	/* No lock bit is known here, so the wait must not end early, as msleep() can. */
 	usleep_range(PLL_SETTLE_US, PLL_SETTLE_US + 1000);
-	aclhost_note(board, ACLHOST_NOTE_CLOCK_UNSET, false);
+	aclhost_clock_begin(board, ACLHOST_CLOCK_UNMEASURED);
 }
 
 static bool stratix10_region_ready(struct aclhost_board *board)
@@ -173,6 +173,7 @@ static int stratix10_millicelsius(u32 raw)
 const struct aclhost_family aclhost_stratix10 = {
 	.caps = ACLHOST_CAP_PROGRAM_PLL,
 	.window_base = ACL_S10_WINDOW_BASE,
+	.may_skip_pages = true,
 	.first_pr_version = ACL_VERSION_S10_PR,
 	.max_bitstream_size = SZ_512M,
 	.millicelsius = stratix10_millicelsius,

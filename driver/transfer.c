@@ -21,9 +21,7 @@
 struct cursor {
 	void __user *data;
 	u64 offset;
-	u64 left;		/* of the present piece */
-	const struct aclhost_piece *next, *last;
-	u64 total, lowest, highest;	/* of all pieces */
+	u64 left;
 	u32 chunk_size;
 	u64 retired;		/* bytes */
 	bool zero_copy;
@@ -32,18 +30,6 @@ struct cursor {
 	int edge_count;
 	struct aclhost_edge edges[2];
 };
-
-static void take_next_piece(struct cursor *cursor)
-{
-	const struct aclhost_piece *piece = cursor->next;
-
-	cursor->next = piece == cursor->last ? NULL : piece + 1;
-	cursor->data = u64_to_user_ptr(piece->data);
-	cursor->offset = piece->offset;
-	cursor->left = piece->length;
-	cursor->zero_copy = !cursor->checked && piece->length >= ZERO_COPY_MIN &&
-			    IS_ALIGNED(piece->data - piece->offset, ACL_DMA_ALIGN);
-}
 
 /* The pipeline deepens as it runs: filling it at once would keep other transfers from the CPU. */
 static bool can_start_chunk(struct aclhost_lane *lane, const struct cursor *cursor)
@@ -59,7 +45,7 @@ static u32 next_length(const struct cursor *cursor)
 {
 	u64 most = cursor->left;
 
-	if (!cursor->next && most > 2 * LAST_CHUNK_SIZE)
+	if (most > 2 * LAST_CHUNK_SIZE)
 		most = round_up(most - most / 4, LAST_CHUNK_SIZE / 2);
 	return min_t(u64, most, cursor->chunk_size);
 }
@@ -103,8 +89,6 @@ static int start_chunk(struct aclhost_lane *lane, struct cursor *cursor)
 	cursor->data += chunk->length;
 	cursor->offset += chunk->length;
 	cursor->left -= chunk->length;
-	if (!cursor->left && cursor->next)
-		take_next_piece(cursor);
 	/* Small chunks get the link going; large ones cost less per byte. */
 	cursor->chunk_size = min_t(u32, 2 * cursor->chunk_size, ACLHOST_CHUNK_SIZE);
 	return 0;
@@ -208,7 +192,7 @@ static int run_dma(struct aclhost_lane *lane, struct cursor *cursor)
 	return ret;
 }
 
-static void add_unsettled(struct aclhost_lane *lane, u64 start, u64 end)
+void aclhost_add_unsettled(struct aclhost_lane *lane, u64 start, u64 end)
 {
 	spin_lock_irq(&lane->ring.lock);
 	lane->unsettled_start = lane->unsettled_end ? min(lane->unsettled_start, start) : start;
@@ -291,7 +275,7 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 			    struct cursor *cursor)
 {
 	struct aclhost_lane *writes = &board->lanes[true];
-	u64 length = cursor->total;
+	u64 start = cursor->offset, length = cursor->left;
 	int ret;
 
 	if (mutex_lock_killable(&lane->lock))
@@ -309,8 +293,8 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	if (!ret && cursor->left) {
 		ret = run_dma(lane, cursor);
 		if (!ret && lane == writes)
-			add_unsettled(writes, cursor->lowest,
-				      round_down(cursor->highest, ACL_DMA_ALIGN));
+			aclhost_add_unsettled(writes, start,
+					      round_down(start + length, ACL_DMA_ALIGN));
 	}
 	if (!ret && cursor->edge_count)
 		ret = write_edges(board, cursor);
@@ -322,48 +306,31 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	return ret;
 }
 
-static int survey(struct aclhost_board *board, struct cursor *cursor)
+int aclhost_transfer(struct aclhost_board *board, const struct aclhost_transfer *request)
 {
+	bool to_board = request->flags & ACLHOST_TRANSFER_WRITE;
 	u64 memory_size = aclhost_memory_size(board);
-	const struct aclhost_piece *piece;
-
-	cursor->lowest = U64_MAX;
-	for (piece = cursor->next; piece <= cursor->last; piece++) {
-		/* Beyond memory lie the descriptor FIFOs, which would run the user's data. */
-		if (piece->offset > memory_size || piece->length > memory_size - piece->offset)
-			return -ERANGE;
-		if (piece->length > SIZE_MAX ||
-		    !access_ok(u64_to_user_ptr(piece->data), piece->length))
-			return -EFAULT;
-		cursor->total += piece->length;
-		cursor->lowest = min(cursor->lowest, piece->offset);
-		cursor->highest = max(cursor->highest, piece->offset + piece->length);
-	}
-	return 0;
-}
-
-/* Only a lone piece may have edges. */
-int aclhost_transfer(struct aclhost_board *board, u32 flags, const struct aclhost_piece *pieces,
-		     u32 count)
-{
-	bool to_board = flags & ACLHOST_TRANSFER_WRITE;
 	struct cursor cursor = {
-		.next = pieces,
-		.last = pieces + count - 1,
+		.data = u64_to_user_ptr(request->data),
+		.offset = request->offset,
+		.left = request->length,
 		.chunk_size = FIRST_CHUNK_SIZE,
-		.checked = !to_board &&
-			   ((flags & ACLHOST_TRANSFER_CHECKED) || READ_ONCE(board->checked_reads)),
+		.checked = !to_board && ((request->flags & ACLHOST_TRANSFER_CHECKED) ||
+					 READ_ONCE(board->checked_reads)),
 	};
 	int ret;
 
-	ret = survey(board, &cursor);
-	if (ret)
-		return ret;
-	take_next_piece(&cursor);
+	/* Beyond memory lie the descriptor FIFOs, which would run the user's data. */
+	if (cursor.offset > memory_size || cursor.left > memory_size - cursor.offset)
+		return -ERANGE;
+	if (cursor.left > SIZE_MAX || !access_ok(cursor.data, cursor.left))
+		return -EFAULT;
+	cursor.zero_copy = !cursor.checked && cursor.left >= ZERO_COPY_MIN &&
+			   IS_ALIGNED(request->data - cursor.offset, ACL_DMA_ALIGN);
 
 	if (to_board && (cursor.left <= ACL_DMA_ALIGN ||
 			 !IS_ALIGNED(cursor.offset | cursor.left, ACL_DMA_ALIGN))) {
-		ret = aclhost_settle_writes(board, cursor.lowest, cursor.highest);
+		ret = aclhost_settle_writes(board, cursor.offset, cursor.offset + cursor.left);
 		if (ret)
 			return ret;
 	}

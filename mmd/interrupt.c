@@ -104,7 +104,7 @@ static bool is_failed_programming(const struct board *board, int result)
 	struct error ignored;
 
 	return result == -EIO && !board_query(board, &info, &ignored) &&
-	       info.fault == ACLHOST_FAULT_IMAGE;
+	       (info.fault == ACLHOST_FAULT_IMAGE || info.fault == ACLHOST_FAULT_KERNELS);
 }
 
 /*
@@ -164,7 +164,7 @@ static void *listen_to_board(void *arg)
 
 static int start_listener(struct session *session, struct error *error)
 {
-	if (session->wake < 0 && session->can_poll) {
+	if (session->wake < 0) {
 		session->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 		if (session->wake < 0)
 			return error_set(
@@ -221,8 +221,6 @@ void interrupt_stop(struct session *session)
 
 	if (!session->listener.started)
 		return;
-	if (session->wake < 0)
-		board_release(&session->board);
 	pthread_mutex_lock(session->lock);
 	dismissed = session->dismissed;
 	if (dismissed)

@@ -2,13 +2,13 @@
 #include "mmd/list.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mmd/core/board.h"
 #include "mmd/core/boards.h"
+#include "mmd/core/span.h"
 #include "mmd/core/visible.h"
 #include "mmd/reserve.h"
 
@@ -50,11 +50,14 @@ static int keep_usable(struct board_id *ids, int count, struct error *error)
 /* These survey the host's OpenCL devices through hwloc, and would keep a board from their ranks. */
 static bool is_launcher(void)
 {
-	static const char *const names[] = { "mpirun*", "mpiexec*", "orterun",
-					     "orted",	"prte*",    "hydra_pmi_proxy" };
+	static const char *const names[] = { "mpirun", "mpiexec", "orterun", "orted",
+					     "prte",   "prted",	  "prterun", "hydra_pmi_proxy" };
+	/* Distributions add the maker, as in mpirun.openmpi. */
+	size_t length = strcspn(program_invocation_short_name, ".");
 
 	for (size_t i = 0; i < ARRAY_SIZE(names); i++)
-		if (!fnmatch(names[i], program_invocation_short_name, 0))
+		if (span_equals((struct span){ program_invocation_short_name, length },
+				span_of(names[i])))
 			return true;
 	return false;
 }

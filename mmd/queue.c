@@ -31,7 +31,7 @@ bool queues_idle(const struct session *session)
 	return STAILQ_EMPTY(&session->reads.requests) && STAILQ_EMPTY(&session->writes.requests);
 }
 
-bool queues_hold_back(const struct session *session, const struct request *request)
+static bool is_held_back(const struct session *session, const struct request *request)
 {
 	return session->programming && request->number > session->last_unheld;
 }
@@ -41,7 +41,7 @@ static struct request *next_request(const struct queue *queue)
 {
 	struct request *first = STAILQ_FIRST(&queue->requests);
 
-	return first && !queues_hold_back(queue->session, first) ? first : NULL;
+	return first && !is_held_back(queue->session, first) ? first : NULL;
 }
 
 bool queues_drained_for_programming(const struct session *session)
@@ -85,15 +85,16 @@ static int perform(struct session *session, const struct request *request)
 {
 	const struct board *board = &session->board;
 	struct error error;
-	int ret;
+	int ret = 0;
 
 	if (runtime_play_pll(&session->runtime, request))
 		return 0;
 	gate_enter(session);
-	ret = check(board, request, &error) ?: move(board, request, &error);
-	if (!ret) {
-		unset_clock_watch(session, request);
-		ret = runtime_filter(&session->runtime, board, request, &error);
+	if (!reload_play_blank(session, request)) {
+		ret = check(board, request, &error) ?: move(board, request, &error);
+		if (ret == -ENOEXEC)
+			pll_explain_refusal(board, &error);
+		ret = ret ?: reload_hide_hash(session, request, &error);
 	}
 	gate_leave(session);
 	if (!ret || runtime_excuses_failure(session->runtime.caller, request))
@@ -141,8 +142,7 @@ static void *work(void *arg)
 		int64_t start_ns = log_start();
 		int ret;
 
-		batch_run(session, done);
-		ret = done->moved ? 0 : perform(session, done);
+		ret = perform(session, done);
 		log_end(start_ns, "queued transfer(%d, op %p) = %d", session->handle, done->op,
 			ret);
 		complete(session, done, ret);

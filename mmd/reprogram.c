@@ -56,10 +56,10 @@ static int load(struct session *session, const struct program_job *job, struct e
 
 	program_announce(job);
 	ret = program_run(job, error);
-	unset_clock_after_programming(session, !ret && program_leaves_clock(job));
-	/* Only a warning: the image is loaded, and the caller may yet change the clock. */
+	if (!ret)
+		reload_end(session);
 	if (!ret && !program_leaves_clock(job))
-		error_report(program_check_clock(job, &clock, error), error);
+		ret = program_check_clock(job, &clock, error);
 	return ret;
 }
 
@@ -111,10 +111,11 @@ int api_program(int handle, const void *image, size_t size, bool keep_memory)
 	/* After -EMEDIUMTYPE the runtime saves its buffers and asks again. It hears why then. */
 	if (!ret || ret == -EMEDIUMTYPE)
 		return call_end_quietly(&call, ret ?: call.session->handle);
-	error_report(ret, &call.error);
-	/* It also asks again after this, and a controller's failure may pass. */
-	if (!keep_memory || ret != -EIO)
+	/* It does so after a controller's failure too, and that may pass. */
+	if (!keep_memory || ret != -EIO || !call.session->runtime.caller->faults) {
+		error_report(ret, &call.error);
 		runtime_stop_job(call.session->runtime.caller);
+	}
 	pthread_mutex_lock(call.session->lock);
 	call.session->gave_complement = true;
 	pthread_mutex_unlock(call.session->lock);

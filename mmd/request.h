@@ -30,7 +30,6 @@ struct request {
 	size_t length;
 	struct status_handler handler; /* as at submission */
 	uint64_t number;
-	bool batched, moved; /* by batch_run() */
 	STAILQ_ENTRY(request) link;
 };
 

@@ -9,8 +9,10 @@
 #include <unistd.h>
 
 #include "mmd/core/clock.h"
+#include "mmd/core/heat.h"
 #include "mmd/core/visible.h"
 #include "mmd/list.h"
+#include "mmd/session.h"
 
 #define RETRY_US 100000
 
@@ -23,16 +25,42 @@ void reserve_drop_all(void)
 		close(files[--file_count]);
 }
 
+/* Only a claim makes the driver look at the board anew. */
+static int examine(struct board *board, bool broken, struct error *error)
+{
+	int ret = board_reserve(board, error) ?: board_claim(board, 0, error);
+
+	if (ret)
+		return ret;
+	if (broken && reload_can_repair(board))
+		ret = board_check_heat(board, error);
+	else
+		ret = design_check_for_job(board, error);
+	board_release(board);
+	board->claimed = false;
+	board->info.holder.held = false;
+	return ret;
+}
+
 /* Otherwise adds to a text about the boards that could not be had. */
-static int try_board(const struct board_id *id, struct line *others, struct error *error)
+static int try_board(const struct board_id *id, bool broken, struct line *others,
+		     struct error *error)
 {
 	char holder[HOLDER_TEXT_SIZE];
 	struct board board;
 	int ret = board_open(&board, id, error);
 	const char *comma = *others->text ? ", " : "";
 
+	/* A job repairs a board whose design is broken, but a whole one comes first. */
+	if (!ret && broken != (board.info.fault == ACLHOST_FAULT_IMAGE && runtime_is_present() &&
+			       reload_can_repair(&board))) {
+		board_close(&board);
+		return -EAGAIN;
+	}
+	if (ret && broken)
+		return ret;
 	if (!ret)
-		ret = board.info.fault ? -EIO : board_reserve(&board, error);
+		ret = board.info.fault && !broken ? -EIO : examine(&board, broken, error);
 	if (!ret) {
 		files[file_count++] = board.fd;
 		return 0;
@@ -42,7 +70,8 @@ static int try_board(const struct board_id *id, struct line *others, struct erro
 		*others =
 			line_format("%s%s%s is held by %s", others->text, comma, id->name, holder);
 	else
-		*others = line_format("%s%s%s has a fault", others->text, comma, id->name);
+		*others = line_format("%s%s%s %s", others->text, comma, id->name,
+				      ret == -ERANGE ? "is too hot" : "has a fault");
 	board_close(&board);
 	return ret;
 }
@@ -51,23 +80,22 @@ static int try_board(const struct board_id *id, struct line *others, struct erro
 static int try_boards(struct board_id *ids, int count, int wanted, struct line *others,
 		      struct error *error)
 {
-	int places[MAX_BOARDS] = { 0 }, ret = 0, found;
+	static struct board_id chosen[MAX_BOARDS];
+	int ret = 0, found;
 
 	*others->text = '\0';
 	pthread_mutex_lock(&process_lock);
-	for (int i = 0; i < count && file_count < wanted && !ret; i++) {
-		places[file_count] = i;
-		ret = try_board(&ids[i], others, error);
-		if (ret != -EOPNOTSUPP && ret != -EMFILE)
-			ret = 0;
+	for (int i = 0; i < 2 * count && file_count < wanted && ret != -EMFILE; i++) {
+		chosen[file_count] = ids[i % count];
+		ret = try_board(&ids[i % count], i >= count, others, error);
 	}
 	found = file_count;
 	if (found < wanted)
 		reserve_drop_all();
 	for (int i = 0; i < file_count; i++)
-		ids[i] = ids[places[i]];
+		ids[i] = chosen[i];
 	pthread_mutex_unlock(&process_lock);
-	return ret ?: found;
+	return ret == -EMFILE ? ret : found;
 }
 
 int reserve_boards(struct board_id *ids, int count, int wanted, struct error *error)

@@ -13,6 +13,7 @@
 
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
+#include "mmd/core/heat.h"
 #include "mmd/list.h"
 #include "mmd/reserve.h"
 
@@ -132,11 +133,12 @@ static void end_session(struct slot *slot, struct session *session)
 	free(session);
 }
 
-static int check_health(struct board *board, struct error *error)
+static int check_health(struct board *board, const struct runtime *caller, struct error *error)
 {
-	int ret = board_check_fault(board, error) ?: design_check(board, error);
-
-	return ret ?: design_declare_memory(board, error);
+	if (caller->faults && reload_can_repair(board))
+		return board_check_heat(board, error);
+	/* What the driver knows of the clock may change when it hears of the design. */
+	return design_check_for_job(board, error) ?: design_declare_memory(board, error) ?: board_query(board, &board->info, error);
 }
 
 static int take_slot(struct slot *slot, struct session *session, struct error *error)
@@ -201,9 +203,8 @@ static void publish(struct slot *slot, struct session *session, int handle)
 {
 	session->handle = handle;
 	runtime_open(&session->runtime, slot->opener, &session->board);
-	unset_clock_at_open(session);
+	reload_begin(session);
 	session->numa_node = session->board.info.numa_node;
-	session->can_poll = session->board.info.caps & ACLHOST_CAP_POLL;
 	TAILQ_INIT(&session->callbacks);
 	threads_init(session);
 	queues_init(session);
@@ -230,7 +231,7 @@ int session_open(const char *name, const struct runtime *caller, struct error *e
 		return ret;
 
 	slot->opener = caller;
-	ret = check_health(&session->board, error);
+	ret = check_health(&session->board, caller, error);
 	handle = new_handle(slot, ret != 0);
 	if (ret) {
 		/* The runtime never closes after a negative result, so the claim must not stay. */

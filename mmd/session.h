@@ -58,7 +58,6 @@ struct session {
 	struct board board; /* needs the gate, or the lock while programming does not load */
 	const char *name;
 	int numa_node;
-	bool can_poll;
 	int handle;
 	struct runtime_state runtime;
 
@@ -93,8 +92,9 @@ struct session {
 	struct channel_slot channels[2]; /* by direction */
 
 	struct {
-		atomic_bool unset, warned;
-	} clock;
+		bool plays_blank;
+		struct design_place hidden_hash; /* of size 0 while the hash shows */
+	} reload;				 /* needs the gate */
 };
 
 /* session.c: handles */
@@ -143,21 +143,23 @@ void status_alarm(struct session *session, int status);
 void queues_init(struct session *session);
 /* Prints its own failure. */
 int queues_submit(struct session *session, struct request *request);
-/* These four need the lock. */
-bool queues_hold_back(const struct session *session, const struct request *request);
+/* These three need the lock. */
 bool queues_idle(const struct session *session);
 bool queues_drained_for_programming(const struct session *session);
 void queues_wake(struct session *session);
 void queues_stop(struct session *session);
 
-/* batch.c: for a queue's worker. It may move the first request together with some behind it. */
-void batch_run(struct session *session, struct request *first);
-
-/* unset_clock.c: keeps the caller from running kernels on the last design's clock */
-void unset_clock_at_open(struct session *session);
-void unset_clock_after_programming(struct session *session, bool left_to_caller);
-/* Call after each request that succeeded. */
-void unset_clock_watch(struct session *session, const struct request *request);
+/* reload.c: getting the caller to load its design anew */
+/* Whether a runtime can open the board despite its fault, and cure that by programming. */
+bool reload_can_repair(const struct board *board);
+void reload_begin(struct session *session);
+/* Call when an image has been loaded. */
+void reload_end(struct session *session);
+/* Answers a request in place of a board whose design is broken. */
+bool reload_play_blank(const struct session *session, const struct request *request);
+/* Call after each request that succeeded. It may change what was read. */
+int reload_hide_hash(const struct session *session, const struct request *request,
+		     struct error *error);
 
 /* channel.c: host channels */
 void channels_init(struct session *session);
@@ -169,7 +171,7 @@ int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn
 /* These two need the lock. No callback starts between them, but one may still be delivering. */
 void interrupt_pause(struct session *session);
 void interrupt_resume(struct session *session);
-/* Call after interrupt_pause(). A module that cannot be polled makes this give up the claim. */
+/* Call after interrupt_pause(). */
 void interrupt_stop(struct session *session);
 
 #endif

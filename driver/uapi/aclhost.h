@@ -25,6 +25,15 @@
  *   EPERM   this file does not hold the claim
  *   EIO     the board has a fault, which GET_INFO names
  *   ENODEV  the board was removed or unbound
+ *
+ * The user of a claim is its real UID. Before a TRANSFER, a use of the kernels or,
+ * except for root, a PROGRAM, the driver resets the kernels and erases memory if
+ * that may hold another user's data. Only a fatal signal cuts this short.
+ *
+ * The kernels are used by OPEN_CHANNEL, and by a write to their window, which is
+ * the second 4 KiB of ACLHOST_SPACE_KERNEL. Until the design is loaded anew, these give:
+ *   ENOEXEC  with ACLHOST_CAP_CLOCK_UNSET
+ *   EACCES   with ACLHOST_CAP_DESIGN_USED
  */
 #ifndef _UAPI_ACLHOST_H
 #define _UAPI_ACLHOST_H
@@ -32,13 +41,13 @@
 #include <linux/ioctl.h>
 #include <linux/types.h>
 
-/* Rises whenever a structure grows. Drivers of version 0 do not report it. */
-#define ACLHOST_INTERFACE_VERSION	1
+/* Rises whenever the driver promises more. Drivers of version 0 do not report it. */
+#define ACLHOST_INTERFACE_VERSION	2
 
 /*
  * A fault stays for the rest of the claim during which it arose, except that
- * PROGRAM clears ACLHOST_FAULT_IMAGE. The next claim checks the board anew, and
- * so do RESET and the end of JTAG programming.
+ * PROGRAM clears ACLHOST_FAULT_IMAGE and _KERNELS. The next claim checks the board
+ * anew, and so do RESET and the end of JTAG programming.
  */
 enum aclhost_fault {
 	ACLHOST_FAULT_NONE = 0,
@@ -52,6 +61,8 @@ enum aclhost_fault {
 	ACLHOST_FAULT_IMAGE = 8,	/* a partial reconfiguration failed */
 	ACLHOST_FAULT_VERSION = 9,	/* the base image is not one we know */
 	ACLHOST_FAULT_JTAG = 10,	/* between BEGIN_JTAG and its end */
+	ACLHOST_FAULT_CLOCK = 11,	/* the kernel clock's PLL has no lock */
+	ACLHOST_FAULT_KERNELS = 12,	/* they stay in reset, or their interface is unknown */
 };
 
 /* Who has the claim, or began a JTAG guard. All zero if nobody. */
@@ -72,10 +83,12 @@ struct aclhost_holder {
 #define ACLHOST_CAP_MASK_ERRORS	0x40U /* we, not firmware, decide what link loss does */
 #define ACLHOST_CAP_CHANNELS	0x80U /* the base image has host channels */
 #define ACLHOST_CAP_CLOCK	0x100U /* KERNEL_CLOCK exists */
-#define ACLHOST_CAP_CLOCK_UNSET	0x200U /* the PLL may not suit the design */
+#define ACLHOST_CAP_CLOCK_UNSET	0x200U /* the PLL is not set for the design, or is wrong */
 #define ACLHOST_CAP_NO_DMA_MODE	0x400U /* the engine lacks MODE, and so fast mode */
 #define ACLHOST_CAP_POLL	0x800U /* the node can be polled */
 #define ACLHOST_CAP_UNEXAMINED	0x1000U /* it came back, and no claim has examined it yet */
+#define ACLHOST_CAP_DESIGN_USED	0x2000U /* a user other than the caller has run it */
+#define ACLHOST_CAP_DESIGN_UNKNOWN 0x4000U /* its clock or users are not known: PROGRAM it anew */
 
 #define ACLHOST_INFO_SIZE_V0	232
 
@@ -193,9 +206,9 @@ struct aclhost_registers {
  * Nothing but a reset stops the board's DMA. So after a read has failed with EIO
  * or ENODEV, the board may still write to the buffer, whose pages stay pinned.
  *
- * A checked read notices bytes that the board left out and reads them again; if
- * that keeps happening it gives EILSEQ. The checked_reads attribute in sysfs
- * makes every read a checked one.
+ * A read from a Stratix 10 notices pages that the board left out, and reads them
+ * again; if that keeps happening it gives EILSEQ. A checked read does so for single
+ * packets, on any board. The checked_reads attribute in sysfs checks every read.
  */
 struct aclhost_transfer {
 	__u32 size;
@@ -203,28 +216,6 @@ struct aclhost_transfer {
 	__aligned_u64 data;	/* user address */
 	__aligned_u64 offset;	/* in board memory */
 	__aligned_u64 length;
-};
-
-#define ACLHOST_MAX_PIECES	32U
-#define ACLHOST_PIECE_UNIT	64U
-
-struct aclhost_piece {
-	__aligned_u64 data;	/* user address */
-	__aligned_u64 offset;	/* a multiple of the unit */
-	__aligned_u64 length;	/* two or more whole units */
-};
-
-/*
- * TRANSFER_MANY is one TRANSFER of several pieces, between which the link does
- * not rest. They are moved in no particular order. All are checked before the
- * first is moved, but after a later failure any of them may be incomplete.
- */
-struct aclhost_transfer_many {
-	__u32 size;
-	__u32 flags;		/* as for TRANSFER */
-	__aligned_u64 pieces;	/* user address */
-	__u32 count;
-	__u32 reserved;
 };
 
 /*
@@ -268,7 +259,7 @@ struct aclhost_pll {
  * Partial reconfiguration; board memory keeps its content. PROGRAM waits for
  * running transfers and, once started, runs to its end whatever happens to the
  * caller. Only unbinding or a shutdown stops it, with ENODEV and a broken design.
- * It reads the bitstream as it goes, so that must stay unchanged until it returns.
+ * The bitstream is pinned and not copied, so it must stay unchanged meanwhile.
  * These refusals leave the board untouched:
  *   ENOEXEC     base_id is not the board's
  *   EOPNOTSUPP  no ACLHOST_CAP_PROGRAM
@@ -277,8 +268,9 @@ struct aclhost_pll {
  * EIO with a non-zero result means that the controller failed.
  *
  * Without ACLHOST_CAP_PROGRAM_PLL, the caller must then set the kernel clock
- * through ACLHOST_SPACE_PLL. ACLHOST_CAP_CLOCK_UNSET shows until it has,
- * and again after a reset, unless the clock is then the one that was recorded.
+ * through ACLHOST_SPACE_PLL. ACLHOST_CAP_CLOCK_UNSET shows until it has, and again
+ * if the clock measures wrong: before the first kernel, after a reset or on request.
+ * Any later setting of the PLL lasts for that claim, and is unset for the next.
  */
 struct aclhost_program {
 	__u32 size;
@@ -400,12 +392,17 @@ struct aclhost_stream {
 	__u32 reserved;
 };
 
+#define ACLHOST_MAX_MEMORY_SIZE	0x4000000000ULL
+
 /*
  * DECLARE_MEMORY says where the loaded design's memory ends, so that transfers may
  * reach that far even beyond the size that is known for the board. It holds until
  * the next declaration or JTAG programming; partial reconfiguration cannot change
- * the memory. ERANGE if that would cover the DMA engine's own addresses, which
- * begin at 4 GiB with ACLHOST_CAP_CHANNELS.
+ * the memory. ERANGE beyond ACLHOST_MAX_MEMORY_SIZE, or beyond 4 GiB with
+ * ACLHOST_CAP_CHANNELS, where the channels have their addresses.
+ *
+ * ERASE resets the kernels and zeroes memory up to the highest end that has been
+ * declared since the last JTAG programming, which it returns.
  */
 struct aclhost_memory {
 	__u32 size;
@@ -418,6 +415,7 @@ struct aclhost_memory {
  * has read it leaves a description with SET_DESIGN, and GET_DESIGN shows that to
  * anybody. It is only the holder's word. The texts are NUL-terminated, printable
  * ASCII (else EINVAL), and are empty from any programming until the next SET_DESIGN.
+ * Only blank_rom outlasts a partial reconfiguration, so that a failed one can be repaired.
  */
 struct aclhost_design {
 	__u32 size;
@@ -425,6 +423,18 @@ struct aclhost_design {
 	char variant[64];	/* the board's name in the ROM */
 	char hash[48];		/* empty in the oldest designs */
 	char kernels[384];	/* joined by ",", and ending in "..." if there are more */
+
+	/* Since interface version 2 */
+	char blank_rom[512];	/* the ROM of a design for this base that has no kernels */
+};
+
+/*
+ * TRY_FAST_DMA puts the board into fast mode for the rest of the claim. EACCES
+ * without CAP_SYS_ADMIN, EOPNOTSUPP with ACLHOST_CAP_NO_DMA_MODE.
+ */
+struct aclhost_trial {
+	__u32 size;
+	__u32 flags;
 };
 
 #define ACLHOST_IOCTL(nr)		_IO(0xAC, 0x80 + (nr))
@@ -450,6 +460,8 @@ struct aclhost_design {
 #define ACLHOST_IOCTL_RESERVE		ACLHOST_IOCTL(18) /* aclhost_claim */
 #define ACLHOST_IOCTL_GET_DESIGN	ACLHOST_IOCTL(19) /* aclhost_design */
 #define ACLHOST_IOCTL_SET_DESIGN	ACLHOST_IOCTL(20) /* aclhost_design */
-#define ACLHOST_IOCTL_TRANSFER_MANY	ACLHOST_IOCTL(21) /* aclhost_transfer_many */
+/* Number 21 must stay unused. */
+#define ACLHOST_IOCTL_ERASE		ACLHOST_IOCTL(22) /* aclhost_memory */
+#define ACLHOST_IOCTL_TRY_FAST_DMA	ACLHOST_IOCTL(23) /* aclhost_trial */
 
 #endif

@@ -40,7 +40,7 @@ int board_declare_memory(struct board *board, uint64_t end, struct error *error)
 	if (board->info.caps & ACLHOST_CAP_CHANNELS)
 		request.end = MIN(end, CHANNELS_START);
 	if (ioctl(board->fd, ACLHOST_IOCTL_DECLARE_MEMORY, &request))
-		return errno == ENOTTY || errno == ERANGE
+		return errno == ERANGE
 			       ? 0
 			       : board_fail(board, errno, "declare the design's memory", error);
 	__atomic_store_n(&board->info.memory_size, MAX(board->info.known_memory_size, request.end),
@@ -50,11 +50,9 @@ int board_declare_memory(struct board *board, uint64_t end, struct error *error)
 
 static const char *why_out_of_reach(const struct aclhost_info *info)
 {
-	if (!info->known_memory_size)
-		return "the loaded module is too old for more; reload it, or restart the host";
 	if (info->caps & ACLHOST_CAP_CHANNELS)
 		return "the host channels have the addresses above; use a board variant without them";
-	return "the rest would cover the DMA engine's own addresses; correct the BSP's board_spec.xml, and compile again";
+	return "the driver takes at most 256 GiB; correct the BSP's board_spec.xml, and compile again";
 }
 
 int board_check_reach(const struct board *board, struct error *error)
@@ -118,6 +116,8 @@ static int access_space(const struct board *board, enum board_space space, bool 
 	}
 	if (!ret)
 		return 0;
+	if (errno == EACCES)
+		return board_refuse_used_design(board, error);
 	ret = board_fail(board, errno, write ? words[space].write : words[space].read, error);
 	if (space == BOARD_MEMORY && !write && (ret == -EIO || ret == -ENODEV))
 		error_advise(error, "until it is reset, the board may still write to this buffer");
@@ -136,17 +136,14 @@ int board_write(const struct board *board, enum board_space space, uint64_t offs
 	return access_space(board, space, true, offset, data, length, error);
 }
 
-bool board_move_many(const struct board *board, bool write, const struct aclhost_piece *pieces,
-		     uint32_t count)
+int board_erase(const struct board *board, uint64_t *size, struct error *error)
 {
-	struct aclhost_transfer_many many = {
-		.size = sizeof(many),
-		.flags = write ? ACLHOST_TRANSFER_WRITE : board->read_flags,
-		.pieces = (uintptr_t)pieces,
-		.count = count,
-	};
+	struct aclhost_memory request = { .size = sizeof(request) };
 
-	return !ioctl(board->fd, ACLHOST_IOCTL_TRANSFER_MANY, &many);
+	if (ioctl(board->fd, ACLHOST_IOCTL_ERASE, &request))
+		return board_fail(board, errno, "erase board memory", error);
+	*size = request.end;
+	return 0;
 }
 
 int board_copy(const struct board *board, enum board_space space, uint64_t to, uint64_t from,

@@ -9,6 +9,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
@@ -470,6 +471,36 @@ uint64_t autodiscovery_memory_end(struct span text)
 	autodiscovery_free(&design);
 	/* A blank after the last number shows that it was not cut short. */
 	return !reader.fault && reader.rest.size ? end : 0;
+}
+
+void autodiscovery_blank(struct span text, char *blank, size_t size)
+{
+	struct reader reader = start_reading(text), device;
+	struct autodiscovery design = { 0 };
+	size_t used;
+
+	reader.version = number(&reader);
+	counted_block(&reader);
+	device = reader;
+	read_up_to_memories(&reader, &design);
+	if (has_counts(&reader))
+		read_pipes(&reader, &design, false);
+	used = (size_t)snprintf(blank, size, has_counts(&reader) ? "%u %u" : "%u", reader.version,
+				(unsigned int)(reader.words - device.words));
+	while (device.words < reader.words && used < size) {
+		struct span next = word(&device);
+
+		/* No image may have this design's hash. */
+		if (next.data == design.hash.data)
+			next = span_of("----------------------------------------");
+		used += (size_t)snprintf(blank + used, size - used, " %.*s", (int)next.size,
+					 next.data);
+	}
+	if (reader.fault || !autodiscovery_is_known(reader.version) || used + sizeof(" 0") > size)
+		*blank = '\0';
+	else
+		memcpy(blank + used, " 0", sizeof(" 0"));
+	autodiscovery_free(&design);
 }
 
 int autodiscovery_parse(struct autodiscovery *design, struct span text, struct error *error)

@@ -87,6 +87,9 @@ struct autodiscovery autodiscovery_head(struct span text);
 /* Where the device's own memory ends, from the start of a text. 0 if that much does not tell. */
 uint64_t autodiscovery_memory_end(struct span text);
 
+/* The text of a design with no kernels, for the same base. Empty if that cannot be made. */
+void autodiscovery_blank(struct span text, char *blank, size_t size);
+
 /* All of a known version. After a failure the result is that of autodiscovery_head(). */
 int autodiscovery_parse(struct autodiscovery *design, struct span text, struct error *error);
 

@@ -95,10 +95,12 @@ int board_query(const struct board *board, struct aclhost_info *info, struct err
 	/* Other threads may be reading *info, so it must never be blank. */
 	struct aclhost_info reply = { .size = sizeof(reply) };
 
-	if (ioctl(board->fd, ACLHOST_IOCTL_GET_INFO, &reply))
+	/* An older module would keep none of the promises about other users and the clock. */
+	if (ioctl(board->fd, ACLHOST_IOCTL_GET_INFO, &reply) ||
+	    reply.interface_version < ACLHOST_INTERFACE_VERSION)
 		return error_set(
 			error, EPROTO,
-			"%s: the loaded module does not understand version %d of the driver's interface, which this library uses (%m); install the module and the library of one release, and reload the module",
+			"%s: the loaded module does not understand version %d of the driver's interface, which this library uses; install the module and the library of one release, and reload the module",
 			board->id.name, ACLHOST_INTERFACE_VERSION);
 	*info = reply;
 	return 0;
@@ -148,11 +150,6 @@ int board_reserve(struct board *board, struct error *error)
 
 	if (!ioctl(board->fd, ACLHOST_IOCTL_RESERVE, &claim))
 		return 0;
-	if (errno == ENOTTY)
-		return error_set(
-			error, EOPNOTSUPP,
-			"%s: the loaded module is too old to reserve a board; reload it, or name the boards",
-			board->id.name);
 	if (errno != EBUSY)
 		return board_fail(board, errno, "reserve the board", error);
 	board->info.holder = claim.holder;
@@ -193,9 +190,9 @@ int board_temperature(const struct board *board, float *celsius, struct error *e
 	return 0;
 }
 
-static int wait_in_driver(const struct board *board, uint32_t timeout_ms, struct error *error)
+static int arm(const struct board *board, struct error *error)
 {
-	struct aclhost_wait wait = { .size = sizeof(wait), .timeout_ms = timeout_ms };
+	struct aclhost_wait wait = { .size = sizeof(wait) };
 
 	if (!ioctl(board->fd, ACLHOST_IOCTL_WAIT_KERNEL, &wait))
 		return 1;
@@ -209,11 +206,8 @@ int board_wait_kernel(const struct board *board, int wake, struct error *error)
 	struct pollfd events[] = { { board->fd, POLLIN, 0 }, { wake, POLLIN, 0 } };
 	int ret;
 
-	if (wake < 0)
-		return wait_in_driver(board, ACLHOST_MAX_TIMEOUT_MS, error);
-
 	/* This arms the interrupt, and names the fault that ended the last poll. */
-	ret = wait_in_driver(board, 0, error);
+	ret = arm(board, error);
 	if (ret)
 		return ret;
 	if (poll(events, ARRAY_SIZE(events), ACLHOST_MAX_TIMEOUT_MS) < 0 && errno != EINTR)

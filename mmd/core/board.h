@@ -50,6 +50,8 @@ int board_temperature(const struct board *board, float *celsius, struct error *e
 
 /* Lets transfers reach that far, or as far as they can. board_check_reach() tells which. */
 int board_declare_memory(struct board *board, uint64_t end, struct error *error);
+/* Resets the kernels, and zeroes all memory that a design has declared. */
+int board_erase(const struct board *board, uint64_t *size, struct error *error);
 /* -ERANGE if transfers cannot reach all that was declared. */
 int board_check_reach(const struct board *board, struct error *error);
 
@@ -59,21 +61,21 @@ int board_read(const struct board *board, enum board_space space, uint64_t offse
 	       size_t length, struct error *error);
 int board_write(const struct board *board, enum board_space space, uint64_t offset,
 		const void *data, size_t length, struct error *error);
-/* False for any failure, even an older module. Moving the pieces one by one then tells why. */
-bool board_move_many(const struct board *board, bool write, const struct aclhost_piece *pieces,
-		     uint32_t count);
 /* The ranges may overlap. */
 int board_copy(const struct board *board, enum board_space space, uint64_t to, uint64_t from,
 	       size_t length, struct error *error);
 
 /*
  * Returns 1 for an interrupt and 0 if none came. A write to the eventfd wake ends
- * the wait. Without ACLHOST_CAP_POLL, wake is -1 and only board_release() does.
+ * the wait.
  */
 int board_wait_kernel(const struct board *board, int wake, struct error *error);
 
 /* Explains the errno of a failed ioctl, by the board's fault if it has one. */
 int board_fail(const struct board *board, int code, const char *action, struct error *error);
+
+/* Explains EACCES from a use of the kernels. */
+int board_refuse_used_design(const struct board *board, struct error *error);
 
 /* The cause of its fault and the next step. Returns -EIO. */
 int board_explain_fault(const struct aclhost_info *info, struct error *error);

@@ -13,6 +13,11 @@
 #define ROM_SIZE (1U << 20)
 #define MORE "..."
 
+static char printable(char c)
+{
+	return (char)(c >= ' ' && c <= '~' ? c : '?');
+}
+
 static bool append(char *text, size_t size, const char *before, struct span word)
 {
 	size_t used = strlen(text);
@@ -21,7 +26,7 @@ static bool append(char *text, size_t size, const char *before, struct span word
 		return false;
 	text = stpcpy(text + used, before);
 	for (size_t i = 0; i < word.size; i++)
-		text[i] = (char)(word.data[i] > ' ' && word.data[i] <= '~' ? word.data[i] : '?');
+		text[i] = printable(word.data[i]);
 	return true;
 }
 
@@ -54,6 +59,9 @@ void describe_design(const struct board *board)
 	if (rom && design_read_rom(board, rom, ROM_SIZE)) {
 		autodiscovery_parse(&design, span_of(rom), &ignored);
 		fill_in(&label, &design);
+		autodiscovery_blank(span_of(rom), label.blank_rom, sizeof(label.blank_rom));
+		for (char *c = label.blank_rom; *c; c++)
+			*c = printable(*c);
 		ioctl(board->fd, ACLHOST_IOCTL_SET_DESIGN, &label);
 		autodiscovery_free(&design);
 	}

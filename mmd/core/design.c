@@ -10,14 +10,12 @@
 
 #include "mmd/core/autodiscovery.h"
 #include "mmd/core/describe.h"
+#include "mmd/core/heat.h"
 #include "mmd/core/pll.h"
 #include "mmd/core/word.h"
 
-#define KERNEL_RESET 0x0030
 #define KERNEL_WINDOW 0x1000
 #define KERNEL_WINDOW_SIZE 0x1000U
-/* The ROM is here in VERSION_1. In VERSION_2 it ends at KERNEL_ADDRESS_END. */
-#define KERNEL_FIXED_ROM 0x2000
 #define KERNEL_FIXED_ROM_SIZE 0x1000U
 #define KERNEL_ADDRESS_END 0x40000000U
 #define ROM_LENGTH_DIGITS 8
@@ -63,6 +61,11 @@ int design_check(const struct board *board, struct error *error)
 		error, EIO,
 		"%s: the design's ROM is empty, as after a partial reconfiguration that did not finish; load a good image with 'aclhost program %s FILE.aocx'",
 		board->id.name, board->id.name);
+}
+
+int design_check_for_job(const struct board *board, struct error *error)
+{
+	return board_check_fault(board, error) ?: board_check_heat(board, error) ?: design_check(board, error);
 }
 
 static bool read_window(const struct board *board, uint32_t address, void *data, size_t length)

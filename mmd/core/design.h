@@ -8,6 +8,12 @@
 #define DESIGN_NAME_SIZE 128
 /* The kernel interface's register that moves its window. */
 #define KERNEL_SEGMENT 0x0020
+#define KERNEL_RESET 0x0030
+/* The ROM is here in VERSION_1. In VERSION_2 it ends the kernels' address space. */
+#define KERNEL_FIXED_ROM 0x2000
+
+/* All that a new job needs: no fault, no heat, and design_check(). */
+int design_check_for_job(const struct board *board, struct error *error);
 
 /* Resets the kernels. Fails wherever Intel's runtime would abort on the hardware's answers. */
 int design_check(const struct board *board, struct error *error);

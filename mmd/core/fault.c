@@ -72,6 +72,17 @@ int board_explain_fault(const struct aclhost_info *info, struct error *error)
 			error, EIO,
 			"the base image has an unknown version; load a supported OpenCL base image over JTAG with " PROGRAM,
 			name);
+	case ACLHOST_FAULT_CLOCK:
+		return error_set(error, EIO,
+				 "the kernel clock's PLL is not locked; run " PROGRAM
+				 ", which uses JTAG, or power-cycle the host",
+				 name);
+	case ACLHOST_FAULT_KERNELS:
+		return error_set(
+			error, EIO,
+			"the kernels stay in reset, or their interface is of an unknown version; load a good image with " PROGRAM
+			", and if that fails, run 'aclhost reset %s' or power-cycle the host",
+			name, name);
 	case ACLHOST_FAULT_JTAG:
 		return explain_guard(info, error);
 	}
@@ -109,6 +120,14 @@ int board_fail(const struct board *board, int code, const char *action, struct e
 	}
 	return error_set(error, code, "%s: cannot %s: %s; see the kernel log", name, action,
 			 strerror(code));
+}
+
+int board_refuse_used_design(const struct board *board, struct error *error)
+{
+	return error_set(
+		error, EACCES,
+		"%s: another user has run the loaded design, whose on-chip memory may hold their data; load it anew with 'aclhost program %s FILE.aocx', or let the runtime program the board",
+		board->id.name, board->id.name);
 }
 
 void board_holder_text(const struct aclhost_holder *holder, char text[HOLDER_TEXT_SIZE])

@@ -64,6 +64,10 @@ struct program_choice program_choose(const struct image *image, const struct acl
 		return choose(PROGRAM_JTAG, "the board's base image has an unknown version");
 	if (info->fault == ACLHOST_FAULT_MEMORY)
 		return choose(PROGRAM_JTAG, "the board's memory failed calibration");
+	if (info->fault == ACLHOST_FAULT_CLOCK)
+		return choose(
+			PROGRAM_JTAG,
+			"the kernel clock's PLL is not locked, and takes no settings in that state");
 	if (!(info->caps & ACLHOST_CAP_PROGRAM))
 		return choose(PROGRAM_JTAG,
 			      "the board's base (version 0x%08x) has no partial reconfiguration",
@@ -93,7 +97,7 @@ static bool read_pll(struct span text, struct aclhost_pll *pll)
 int program_describe(struct aclhost_program *request, const struct image *image,
 		     const struct aclhost_info *info, struct error *error)
 {
-	uint32_t limit = info->max_bitstream_size ?: ACLHOST_MAX_BITSTREAM_SIZE;
+	uint32_t limit = info->max_bitstream_size;
 
 	*request = (struct aclhost_program){
 		.size = sizeof(*request),
@@ -237,11 +241,6 @@ int program_fit(const struct board *board, const struct image *image,
 		return ret;
 	*choice = options->force_jtag ? choose(PROGRAM_JTAG, "it was asked for")
 				      : program_choose(image, &board->info);
-	if (choice->method == PROGRAM_PARTIAL && board->claimed && !board->info.fault &&
-	    !pll_is_locked(board))
-		*choice = choose(
-			PROGRAM_JTAG,
-			"the kernel clock's PLL is not locked, and takes no settings in that state");
 	if (board_family(&board->info) == ACLHOST_FAMILY_ARRIA10 &&
 	    fit_arria_clock(image, options, choice, error))
 		return -ENOEXEC;

@@ -109,8 +109,8 @@ int jtag_end(struct board *board, int guard, struct error *error)
 {
 	int ret = 0;
 
-	/* While the guard lasts, the driver keeps the new node for us. Version 0 does not. */
-	if (board->info.interface_version && was_removed(board))
+	/* While the guard lasts, the driver keeps the new node for us. */
+	if (was_removed(board))
 		ret = reclaim(board, error);
 
 	/* Closing would not do: a jtagd that the programmer started may have the guard too. */

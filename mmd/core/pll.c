@@ -8,7 +8,7 @@
 #include "mmd/core/word.h"
 
 #define PLL_RESET 0x0110
-#define PLL_LOCK 0x0120
+#define PLL_START 0x0800
 #define PLL_CP 0x0880
 #define PLL_LF 0x0900
 #define PLL_M 0x0a40
@@ -110,8 +110,6 @@ int pll_measure(const struct board *board, uint32_t image_khz, struct kernel_clo
 					 .image_khz = image_khz };
 
 	*clock = (struct kernel_clock){ .image_khz = image_khz };
-	if (!(board->info.caps & ACLHOST_CAP_CLOCK))
-		return 0;
 	if (ioctl(board->fd, ACLHOST_IOCTL_KERNEL_CLOCK, &request))
 		return board_fail(board, errno, "measure the kernel clock", error);
 	*clock = (struct kernel_clock){ true, request.image_khz, request.measured_khz,
@@ -123,15 +121,25 @@ int pll_judge(const struct board *board, const struct kernel_clock *clock, struc
 {
 	int64_t allowed = (int64_t)clock->image_khz * TOLERANCE_PERCENT / 100 + clock->margin_khz;
 
-	if (!clock->measured)
-		return 0;
 	if (!clock->measured_khz)
-		return error_set(error, EIO, "%s: the kernel clock has stopped; " RELOAD,
+		return error_set(error, ENOEXEC, "%s: the kernel clock has stopped; " RELOAD,
 				 board->id.name);
 	if (!clock->image_khz || llabs((int64_t)clock->measured_khz - clock->image_khz) <= allowed)
 		return 0;
 	return error_set(
-		error, EIO,
-		"%s: the kernel clock runs at %u kHz, but the image needs %u kHz, so results may be wrong; load the image with 'aclhost program --jtag %s FILE.aocx'",
+		error, ENOEXEC,
+		"%s: the kernel clock runs at %u kHz, but the image needs %u kHz, so no kernel may start; load the image with 'aclhost program --jtag %s FILE.aocx'",
 		board->id.name, clock->measured_khz, clock->image_khz, board->id.name);
+}
+
+int pll_explain_refusal(const struct board *board, struct error *error)
+{
+	struct kernel_clock clock;
+
+	if (!pll_measure(board, 0, &clock, error) && pll_judge(board, &clock, error))
+		return -ENOEXEC;
+	return error_set(
+		error, ENOEXEC,
+		"%s: the kernel clock is not set for the loaded design, so no kernel may start; load its aocx with 'aclhost program %s FILE.aocx'",
+		board->id.name, board->id.name);
 }

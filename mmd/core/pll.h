@@ -10,8 +10,7 @@
 #include "mmd/core/board.h"
 #include "mmd/core/image.h"
 
-/* A write here makes the settings take effect. */
-#define PLL_START 0x0800
+#define PLL_LOCK 0x0120
 
 struct pll_settings {
 	uint32_t khz, m, n, c0, c1, lf, cp;
@@ -28,7 +27,7 @@ int pll_check(const struct board *board, struct error *error);
 bool pll_is_locked(const struct board *board);
 
 struct kernel_clock {
-	bool measured;	    /* not by a module that lacks ACLHOST_CAP_CLOCK */
+	bool measured;
 	uint32_t image_khz; /* what the design needs; 0 if unknown */
 	uint32_t measured_khz, margin_khz;
 };
@@ -39,5 +38,8 @@ int pll_measure(const struct board *board, uint32_t image_khz, struct kernel_clo
 
 /* Fails if the clock has stopped, or is further from image_khz than 1% and the margin. */
 int pll_judge(const struct board *board, const struct kernel_clock *clock, struct error *error);
+
+/* Says why the driver has answered a use of the kernels with ENOEXEC. */
+int pll_explain_refusal(const struct board *board, struct error *error);
 
 #endif

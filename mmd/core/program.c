@@ -5,9 +5,11 @@
 #include <stdio.h>
 #include <sys/ioctl.h>
 
+#include "mmd/core/describe.h"
 #include "mmd/core/design.h"
 #include "mmd/core/jtag.h"
 #include "mmd/core/program_jtag.h"
+#include "mmd/core/reset.h"
 
 static const char *result_text(uint32_t result)
 {
@@ -31,8 +33,7 @@ static const char *result_text(uint32_t result)
 	return "the driver gives a reason that this version does not know";
 }
 
-static int program_partial(const struct board *board, const struct image *image,
-			   struct error *error)
+static int send_bitstream(const struct board *board, const struct image *image, struct error *error)
 {
 	const char *name = board->id.name;
 	struct aclhost_program request;
@@ -42,12 +43,23 @@ static int program_partial(const struct board *board, const struct image *image,
 		return ret;
 	if (errno != EIO || !request.result)
 		return board_fail(board, errno, "program the board", error);
-	/* An earlier failure is no sign of a stuck controller: the runtime tries each image twice.
-	 */
 	return error_set(
 		error, EIO,
-		"%s: partial reconfiguration failed: %s; load a good image with 'aclhost program %s FILE.aocx', and if a good one fails too, the controller is stuck: run 'aclhost reset %s' first, or add --jtag",
-		name, result_text(request.result), name, name);
+		"%s: partial reconfiguration failed: %s; load a good image with 'aclhost program %s FILE.aocx', and if a good one fails too, add --jtag",
+		name, result_text(request.result), name);
+}
+
+/* After a bad image, some controllers take no other until they are reset. */
+static int program_partial(struct board *board, const struct image *image, struct error *error)
+{
+	bool was_broken = board->info.fault == ACLHOST_FAULT_IMAGE;
+	int ret = send_bitstream(board, image, error);
+	struct error ignored;
+
+	if (ret != -EIO || !was_broken || board_query(board, &board->info, &ignored) ||
+	    board->info.fault != ACLHOST_FAULT_IMAGE || reset_bus(board, &ignored) != -EIO)
+		return ret;
+	return send_bitstream(board, image, error);
 }
 
 int program_prepare(struct program_job *job, struct board *board, const struct image *image,
@@ -60,6 +72,9 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 	ret = board_query(board, &board->info, error);
 	if (!ret && board->info.fault == ACLHOST_FAULT_REMOVED)
 		ret = board_fail(board, ENODEV, "program the board", error);
+	/* So that the board can be repaired if this image breaks it. */
+	if (!ret && !board->info.fault)
+		describe_design(board);
 	if (!ret)
 		ret = program_fit(board, image, options, &job->choice, error);
 	if (ret || job->choice.method == PROGRAM_PARTIAL)

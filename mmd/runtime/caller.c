@@ -19,6 +19,7 @@ struct caller {
 	struct caller *next;
 };
 
+static struct caller *_Atomic callers;
 static _Thread_local locale_t programs_locale;
 
 /* dlsym() alone would also find what the object merely links. */
@@ -65,7 +66,6 @@ static struct runtime examine(const Dl_info *place)
 const struct runtime *runtime_at(const void *code)
 {
 	static const struct runtime program;
-	static struct caller *_Atomic callers;
 	struct caller *caller;
 	Dl_info place;
 
@@ -82,6 +82,14 @@ const struct runtime *runtime_at(const void *code)
 	while (!atomic_compare_exchange_weak(&callers, &caller->next, caller))
 		;
 	return &caller->runtime;
+}
+
+bool runtime_is_present(void)
+{
+	for (const struct caller *caller = callers; caller; caller = caller->next)
+		if (caller->runtime.faults)
+			return true;
+	return false;
 }
 
 /*

@@ -29,13 +29,15 @@ struct runtime_state {
 	const struct runtime *caller;
 	bool plays_pll;
 	struct mirrored_range *mirrored;
-	struct design_place hidden_hash; /* of size 0 while the hash shows */
 };
 
 /* caller.c */
 /* Use this in an exported function itself. NULL if memory is short. */
 #define RUNTIME_CALLER() runtime_at(__builtin_return_address(0))
 const struct runtime *runtime_at(const void *code);
+
+/* Whether any runtime has called so far. */
+bool runtime_is_present(void);
 
 /* Whether its interrupt handler must run between caller->lock() and caller->unlock(). */
 bool runtime_needs_lock(const struct runtime *caller);
@@ -61,15 +63,10 @@ bool runtime_absorb_false_unmap(int handle, const struct request *request);
 bool runtime_excuses_failure(const struct runtime *caller, const struct request *request);
 void runtime_close(struct runtime_state *state, int handle, struct status_handler handler);
 
-/* clock.c */
+/* pll.c */
 void runtime_open(struct runtime_state *state, const struct runtime *caller,
 		  const struct board *board);
 /* Answers a request in place of the board if it is for a PLL that the board lacks. */
 bool runtime_play_pll(const struct runtime_state *state, const struct request *request);
-/* Makes the runtime program the board even if it has the image already, until the clock is set. */
-void runtime_hide_hash(struct runtime_state *state, const struct board *board);
-/* Call after each request that succeeded. It may change what was read. */
-int runtime_filter(struct runtime_state *state, const struct board *board,
-		   const struct request *request, struct error *error);
 
 #endif

@@ -27,11 +27,9 @@ static const struct {
 	AT(info, family, 232), AT(info, interface_version, 236), AT(info, max_bitstream_size, 240),
 	AT(info, reserved2, 244), AT(info, guard, 248), AT(info, known_memory_size, 280),
 	AT(info, vendor, 288), AT(info, held_since, 352),
-	SIZE(piece, 24), AT(piece, data, 0), AT(piece, offset, 8), AT(piece, length, 16),
-	SIZE(transfer_many, 24), HEAD(transfer_many), AT(transfer_many, pieces, 8),
-	AT(transfer_many, count, 16), AT(transfer_many, reserved, 20),
-	SIZE(design, 504), HEAD(design), AT(design, variant, 8), AT(design, hash, 72),
-	AT(design, kernels, 120),
+	SIZE(trial, 8), HEAD(trial),
+	SIZE(design, 1016), HEAD(design), AT(design, variant, 8), AT(design, hash, 72),
+	AT(design, kernels, 120), AT(design, blank_rom, 504),
 	SIZE(memory, 16), HEAD(memory), AT(memory, end, 8),
 	SIZE(temperature, 16), HEAD(temperature), AT(temperature, millicelsius, 8),
 	AT(temperature, reserved, 12),
@@ -63,7 +61,7 @@ static const struct {
 	NUMBER(OPEN_CHANNEL, 0xac8c), NUMBER(CLOSE_CHANNEL, 0xac8d), NUMBER(STREAM, 0xac8e),
 	NUMBER(KERNEL_CLOCK, 0xac8f), NUMBER(RESET, 0xac90), NUMBER(DECLARE_MEMORY, 0xac91),
 	NUMBER(RESERVE, 0xac92), NUMBER(GET_DESIGN, 0xac93), NUMBER(SET_DESIGN, 0xac94),
-	NUMBER(TRANSFER_MANY, 0xac95),
+	NUMBER(ERASE, 0xac96), NUMBER(TRY_FAST_DMA, 0xac97),
 };
 
 #define PLAIN(name, type, flags) { ACLHOST_IOCTL_##name, sizeof(struct aclhost_##type), flags, 0 }
@@ -94,8 +92,8 @@ static const struct command {
 	PLAIN(RESERVE, claim, 0),
 	PLAIN(GET_DESIGN, design, 0),
 	PLAIN(SET_DESIGN, design, 0),
-	WITH_RESERVED(TRANSFER_MANY, transfer_many,
-		      ACLHOST_TRANSFER_WRITE | ACLHOST_TRANSFER_CHECKED),
+	PLAIN(ERASE, memory, 0),
+	PLAIN(TRY_FAST_DMA, trial, 0),
 };
 
 union request {
@@ -103,7 +101,6 @@ union request {
 	struct aclhost_jtag head;
 	struct aclhost_program program;
 	struct aclhost_channel channel;
-	struct aclhost_transfer_many many;
 };
 
 /* A request that gives no EINVAL, so that one change to it is what does. */
@@ -118,8 +115,6 @@ static union request well_formed(const struct command *command, const struct acl
 	}
 	if (command->number == ACLHOST_IOCTL_OPEN_CHANNEL)
 		request.channel.ring_size = ACLHOST_MIN_RING_SIZE;
-	if (command->number == ACLHOST_IOCTL_TRANSFER_MANY)
-		request.many.count = 1;
 	return request;
 }
 

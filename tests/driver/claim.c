@@ -190,7 +190,7 @@ TEST(a_reservation_outlasts_claims_and_ends_with_its_file)
 
 TEST_F(held, only_the_holder_describes_the_design_and_only_in_plain_text)
 {
-	struct aclhost_design told = { sizeof(told), 0, "variant", "hash", "a,b" }, bad = told;
+	struct aclhost_design told = { sizeof(told), 0, "variant", "hash", "a,b", "" }, bad = told;
 	struct aclhost_design before = { .size = sizeof(before) }, seen = before;
 	int other = open_board_to_read();
 

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* What real logic does that could give a wrong result in silence. The model brings each about. */
 #include <sched.h>
+#include <sys/mman.h>
 #include <sys/wait.h>
 
 #include "kselftest_harness.h"
@@ -15,60 +16,7 @@ static int reset(int fd)
 		    &(struct aclhost_reset){ sizeof(struct aclhost_reset), 0 });
 }
 
-static bool clock_is_unset(int fd)
-{
-	return info_of(fd).caps & ACLHOST_CAP_CLOCK_UNSET;
-}
-
-static int rebind(int fd)
-{
-	struct aclhost_info info = info_of(fd);
-	struct aclhost_claim reply;
-
-	close(fd);
-	if (bind_board(&info, "unbind") || bind_board(&info, "bind"))
-		return -1;
-	fd = open_board();
-	return claim(fd, 0, &reply) ?: fd;
-}
-
 CLAIMED_FIXTURE(hazards)
-
-TEST_F_TIMEOUT(hazards, the_clock_is_measured_and_known_to_be_unset_until_it_is_set, 120)
-{
-	struct aclhost_clock clock = { sizeof(clock), ACLHOST_CLOCK_RECORD, .image_khz = 7 };
-	uint32_t khz =
-		image_clock_khz((struct image[]){ test_image(self->fd, "vector_add-2.aocx") });
-	struct aclhost_program request = program_request(self->fd, "vector_add-2.aocx");
-
-	NEEDS_MODEL();
-	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_PROGRAM, &request));
-	self->fd = rebind(self->fd);
-	EXPECT_EQ(!!IS_A10, clock_is_unset(self->fd));
-	ASSERT_EQ(0, set_clock(self->fd, "vector_add-2.aocx"));
-	EXPECT_FALSE(clock_is_unset(self->fd));
-
-	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_KERNEL_CLOCK, &clock));
-	EXPECT_LE(abs((int)(clock.measured_khz - khz)), clock.margin_khz + khz / 100);
-	clock = (struct aclhost_clock){ .size = sizeof(clock) };
-	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_KERNEL_CLOCK, &clock));
-	EXPECT_EQ(7, clock.image_khz);
-
-	clock = (struct aclhost_clock){ sizeof(clock), ACLHOST_CLOCK_RECORD, .image_khz = khz };
-	ASSERT_EQ(0, program(self->fd, "vector_add-2.aocx"));
-	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_KERNEL_CLOCK, &clock));
-	ASSERT_EQ(0, reset(self->fd));
-	EXPECT_FALSE(clock_is_unset(self->fd));
-	set_knob("reset_clears_pll", 1);
-	ASSERT_EQ(0, reset(self->fd));
-	set_knob("reset_clears_pll", 0);
-	EXPECT_TRUE(clock_is_unset(self->fd));
-
-	clock.flags = 0;
-	ASSERT_EQ(0, program(self->fd, "vector_add.aocx"));
-	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_KERNEL_CLOCK, &clock));
-	EXPECT_EQ(0, clock.image_khz);
-}
 
 TEST_F_TIMEOUT(hazards, neither_a_kernel_nor_the_window_overtakes_a_write, 120)
 {
@@ -138,6 +86,41 @@ TEST_F_TIMEOUT(hazards, unbinding_stops_a_bitstream_and_the_design_is_known_to_b
 	EXPECT_EQ(ACLHOST_FAULT_IMAGE, info_of(self->fd).fault);
 	ASSERT_EQ(0, program(self->fd, "vector_add.aocx"));
 	EXPECT_TRUE(kernel_works(self->fd));
+}
+
+/* The death of its process takes the pages away likewise. */
+TEST_F_TIMEOUT(hazards, a_bitstream_outlasts_the_truncation_of_its_file, 120)
+{
+	struct aclhost_program request = program_request(self->fd, "vector_add.aocx");
+	int file = memfd_create("image", 0), status;
+	pid_t child;
+
+	NEEDS_MODEL();
+	ASSERT_EQ(request.length, write(file, (void *)(uintptr_t)request.data, request.length));
+	request.data = (uintptr_t)mmap(NULL, request.length, PROT_READ, MAP_PRIVATE, file, 0);
+	child = fork();
+	if (!child)
+		_exit(-call(self->fd, ACLHOST_IOCTL_PROGRAM, &request));
+	while (!info_of(self->fd).bitstream_sent)
+		sched_yield();
+	EXPECT_EQ(0, ftruncate(file, 0));
+	EXPECT_NE(0, info_of(self->fd).bitstream_sent);
+	EXPECT_EQ(child, waitpid(child, &status, 0));
+	EXPECT_EQ(0, status);
+	EXPECT_EQ(0, program(self->fd, "vector_add.aocx"));
+}
+
+TEST_F_TIMEOUT(hazards, a_trial_of_fast_dma_ends_with_its_claim, 120)
+{
+	struct aclhost_trial trial = { .size = sizeof(trial) };
+	bool was_fast = self->info.caps & ACLHOST_CAP_FAST_DMA;
+
+	ASSERT_EQ(0, write_attribute("dma_mode", "safe"));
+	EXPECT_EQ(0, call(self->fd, ACLHOST_IOCTL_TRY_FAST_DMA, &trial));
+	EXPECT_STREQ("fast", attribute("dma_mode"));
+	EXPECT_EQ(0, call(self->fd, ACLHOST_IOCTL_RELEASE, NULL));
+	EXPECT_STREQ("safe", attribute("dma_mode"));
+	EXPECT_EQ(0, write_attribute("dma_mode", was_fast ? "fast" : "safe"));
 }
 
 TEST_F_TIMEOUT(hazards, a_freeze_that_times_out_is_withdrawn, 120)

@@ -187,6 +187,18 @@ int write_attribute(const char *path, const char *text)
 	return result;
 }
 
+int rebind(int fd)
+{
+	struct aclhost_info info = info_of(fd);
+	struct aclhost_claim reply;
+
+	close(fd);
+	if (bind_board(&info, "unbind") || bind_board(&info, "bind"))
+		return -1;
+	fd = open_board();
+	return claim(fd, 0, &reply) ?: fd;
+}
+
 int begin_jtag(int fd)
 {
 	struct aclhost_jtag request = { .size = sizeof(request) };

@@ -52,6 +52,8 @@ const char *attribute(const char *path);
 uint64_t statistic(const char *name);
 /* action is "bind" or "unbind". */
 int bind_board(const struct aclhost_info *info, const char *action);
+/* Closes fd, unbinds and binds the board, and claims it whatever its fault. */
+int rebind(int fd);
 
 /* Returns the guard. */
 int begin_jtag(int fd);

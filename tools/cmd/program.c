@@ -58,12 +58,14 @@ static bool is_loaded(const struct board *board, const struct image *image)
 	       span_equals(image->rand_hash, span_of(hash));
 }
 
-static bool has_its_clock(const struct board *board, const struct image *image,
-			  struct kernel_clock *clock)
+static bool is_ready(const struct board *board, const struct image *image,
+		     struct kernel_clock *clock)
 {
 	struct error ignored;
 
-	if (board->info.caps & ACLHOST_CAP_CLOCK_UNSET || pll_measure(board, 0, clock, &ignored))
+	if (board->info.caps & (ACLHOST_CAP_CLOCK_UNSET | ACLHOST_CAP_DESIGN_USED |
+				ACLHOST_CAP_DESIGN_UNKNOWN) ||
+	    pll_measure(board, 0, clock, &ignored))
 		return false;
 	clock->image_khz = image_clock_khz(image);
 	return !pll_judge(board, clock, &ignored);
@@ -84,7 +86,7 @@ static int claim_and_load(const char *given, struct image_file *file, struct err
 	if (ret)
 		return ret;
 	ret = board_claim(&board, BOARD_CLAIM_WAIT_MS, error);
-	if (!ret && if_needed && is_loaded(&board, image) && has_its_clock(&board, image, &clock))
+	if (!ret && if_needed && is_loaded(&board, image) && is_ready(&board, image, &clock))
 		print_result(&board, NULL, &clock);
 	else if (!ret)
 		ret = load_image(&board, file, &options, error);
@@ -122,7 +124,7 @@ const struct command program_command = {
 	.options = {
 		{ "dry-run", NULL, "Make every check and name the method, but load nothing.",
 		  .flag = &dry_run },
-		{ "if-needed", NULL, "Do nothing if this aocx is loaded, with its clock.",
+		{ "if-needed", NULL, "Do nothing if this aocx is loaded, with its clock, and no other user has run it.",
 		  .flag = &if_needed },
 		{ "jtag", NULL,
 		  "Use JTAG even where partial reconfiguration would do. Setting "

@@ -2,10 +2,10 @@
 /* aclhost reset */
 #include <stdio.h>
 
+#include "mmd/core/reset.h"
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
-#include "tools/lib/reset.h"
 
 static void print_result(const struct board *board)
 {

@@ -5,20 +5,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
 #include <sys/param.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/reset.h"
 #include "mmd/core/visible.h"
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
 #include "tools/lib/load.h"
 #include "tools/lib/progress.h"
-#include "tools/lib/reset.h"
 #include "tools/lib/size.h"
 
-#define WRITE_STEP (16 * MIB)
 /* Small enough to be still in the cache when it is looked at. */
 #define READ_STEP (2 * MIB)
 
@@ -30,14 +28,9 @@ static unsigned int wait_ms = BOARD_CLAIM_WAIT_MS;
 
 struct scrub {
 	struct board board;
-	char *zeros, *back;
+	char *back;
 	uint64_t zeroed, verified;
 };
-
-static int zero_step(const struct scrub *scrub, uint64_t offset, size_t length, struct error *error)
-{
-	return board_write(&scrub->board, BOARD_MEMORY, offset, scrub->zeros, length, error);
-}
 
 /* Of the first READ_STEP bytes. */
 static bool is_all_zero(const void *data)
@@ -68,18 +61,22 @@ static int verify_step(const struct scrub *scrub, uint64_t offset, size_t length
 			 scrub->board.id.name, offset);
 }
 
-static int sweep(const struct scrub *scrub, typeof(zero_step) *step, size_t most, uint64_t *done,
-		 struct error *error)
+/* An earlier design may have declared more memory than this one. */
+static int verify_all(struct scrub *scrub, struct error *error)
 {
-	while (*done < scrub->board.info.memory_size) {
-		size_t length = MIN(most, scrub->board.info.memory_size - *done);
-		int ret = step(scrub, *done, length, error);
+	struct board *board = &scrub->board;
+	uint64_t declared = board->declared_memory;
+	int ret = board_declare_memory(board, scrub->zeroed, error);
+	struct error ignored;
 
-		if (ret)
-			return ret;
-		*done += length;
+	while (!ret && scrub->verified < scrub->zeroed) {
+		size_t length = MIN(READ_STEP, scrub->zeroed - scrub->verified);
+
+		ret = verify_step(scrub, scrub->verified, length, error);
+		scrub->verified += ret ? 0 : length;
 	}
-	return 0;
+	board_declare_memory(board, declared, &ignored);
+	return ret;
 }
 
 static int check_whole(const struct scrub *scrub, struct error *error)
@@ -109,11 +106,11 @@ static int scrub_claimed(struct scrub *scrub, struct error *error)
 	board->read_flags |= ACLHOST_TRANSFER_CHECKED;
 
 	progress_start(&progress, "Scrubbing", NULL, 0);
-	/* The reset comes first: a killed job's kernel runs on, and would write behind us. */
+	/* Kernels in reset show no ROM. */
 	ret = design_reset(board, error) ?: design_declare_memory(board, error);
-	ret = ret ?: sweep(scrub, zero_step, WRITE_STEP, &scrub->zeroed, error);
+	ret = ret ?: board_erase(board, &scrub->zeroed, error);
 	if (!ret && verify)
-		ret = sweep(scrub, verify_step, READ_STEP, &scrub->verified, error);
+		ret = verify_all(scrub, error);
 	progress_stop(&progress);
 	return ret ?: check_whole(scrub, error);
 }
@@ -211,16 +208,12 @@ static int scrub_cards(struct scrub *scrub, const struct card *cards, size_t cou
 	return failures ? -EIO : 0;
 }
 
-static int get_buffers(struct scrub *scrub, struct error *error)
+static int get_buffer(struct scrub *scrub, struct error *error)
 {
-	scrub->zeros = aligned_alloc(READ_STEP, WRITE_STEP + READ_STEP);
-	if (!scrub->zeros)
+	scrub->back = malloc(READ_STEP);
+	if (!scrub->back)
 		return error_set(error, ENOMEM,
 				 "not enough host memory; end other programs, and try again");
-	/* Huge pages make for long descriptors. */
-	madvise(scrub->zeros, WRITE_STEP + READ_STEP, MADV_HUGEPAGE);
-	memset(scrub->zeros, 0, WRITE_STEP);
-	scrub->back = scrub->zeros + WRITE_STEP;
 	return 0;
 }
 
@@ -235,9 +228,9 @@ static int run(char *const *operands, struct error *error)
 		ret = inventory_find(&inventory, operands[0], &cards, error);
 	else if (!ret && !inventory.count)
 		ret = error_set(error, ENODEV, "no board found; see 'aclhost doctor'");
-	ret = ret ?: get_buffers(&scrub, error);
+	ret = ret ?: get_buffer(&scrub, error);
 	ret = ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
-	free(scrub.zeros);
+	free(scrub.back);
 	inventory_free(&inventory);
 	return ret;
 }

@@ -78,10 +78,8 @@ void print_card_details(const struct card *card)
 
 struct line clock_text(const struct kernel_clock *clock)
 {
-	struct line found = { "not measured by this older module" };
+	struct line found = line_format("%u kHz", clock->measured_khz);
 
-	if (clock->measured)
-		found = line_format("%u kHz", clock->measured_khz);
 	if (!clock->image_khz)
 		return found;
 	return line_format("%s; the image needs %u kHz", found.text, clock->image_khz);

@@ -80,12 +80,10 @@ static int check_clock(const struct examination *exam, struct error *error)
 
 	if (ret)
 		return ret;
-	if (board->info.caps & ACLHOST_CAP_CLOCK_UNSET)
-		return error_set(
-			error, EIO,
-			"%s: the kernel clock was never set for the loaded design; load its aocx with 'aclhost program'",
-			board->id.name);
-	return pll_judge(board, clock, error);
+	ret = pll_judge(board, clock, error);
+	return !ret && board->info.caps & ACLHOST_CAP_CLOCK_UNSET
+		       ? pll_explain_refusal(board, error)
+		       : ret;
 }
 
 static int check_segment(const struct board *board, uint32_t value, struct error *error)

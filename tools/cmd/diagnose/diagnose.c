@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <stdio.h>
 
+#include "mmd/core/heat.h"
 #include "mmd/core/visible.h"
 #include "tools/command.h"
 #include "tools/lib/allocate.h"
@@ -35,7 +36,7 @@ static int observe(struct board *board, struct diagnosis *diagnosis, struct erro
 	struct error ignored;
 
 	diagnosis->has_temperature = !board_temperature(board, &diagnosis->celsius, &ignored);
-	return board_query(board, &board->info, error) ?: check_fault(board, error);
+	return board_query(board, &board->info, error) ?: check_fault(board, error) ?: board_check_heat(board, error);
 }
 
 /* The claim makes the driver examine a free board anew. A job that starts now waits for it. */
@@ -52,7 +53,7 @@ static int test(struct board *board, struct diagnosis *diagnosis, struct error *
 {
 	int ret = board_claim(board, BOARD_CLAIM_WAIT_MS, error);
 
-	ret = ret ?: check_fault(board, error);
+	ret = ret ?: check_fault(board, error) ?: board_check_heat(board, error);
 	ret = ret ?: diagnose_fully(board, soak_seconds, diagnosis, error);
 	return ret ? ret : observe(board, diagnosis, error);
 }
@@ -219,7 +220,7 @@ const struct command diagnose_command = {
 		   "resets its kernels and overwrites its memory; a board in use is refused. "
 		   "With all, does that to each board in turn. "
 		   "Without a board, probes every board. A probe never disturbs a running job. "
-		   "A slow link or an FPGA that is too hot is a warning, and fails no board.",
+		   "An Arria 10 that is too hot fails. A hot Stratix 10 or a slow link is a warning.",
 	.examples = "aclhost diagnose\n"
 		    "aclhost diagnose --expect 2\n"
 		    "aclhost diagnose acla10_ref0\n"

@@ -11,9 +11,9 @@
 #include <string.h>
 
 #include "mmd/core/boards.h"
+#include "mmd/core/heat.h"
 #include "tools/cmd/diagnose/diagnose.h"
 #include "tools/command.h"
-#include "tools/lib/heat.h"
 #include "tools/lib/json.h"
 #include "tools/lib/size.h"
 #include "tools/lib/words.h"
@@ -42,7 +42,9 @@ static struct error warning_of(const struct diagnosis *diagnosis)
 			&warning,
 			"the link runs at Gen%u x%u, but the board can do Gen%u x%u; check the slot and its BIOS settings",
 			info->link_gen, info->link_width, info->max_link_gen, info->max_link_width);
-	if (diagnosis->has_temperature && too_hot(diagnosis->celsius, &heat)) {
+	if (diagnosis->has_temperature &&
+	    !heat_stops_jobs(board_family(info), diagnosis->celsius) &&
+	    too_hot(diagnosis->celsius, &heat)) {
 		error_prefix(&warning, "%s%s", heat.cause, *warning.cause ? ", and " : "");
 		error_advise(&warning, "%s", heat.next);
 	}

@@ -4,10 +4,10 @@
 #include <stdlib.h>
 
 #include "mmd/core/design.h"
+#include "mmd/core/heat.h"
 #include "mmd/core/jtag.h"
 #include "tools/cmd/doctor/designs.h"
 #include "tools/lib/allocate.h"
-#include "tools/lib/heat.h"
 #include "tools/lib/text.h"
 
 #define OLDEST_CSR 3
@@ -68,7 +68,7 @@ static void check_design(struct doctor *doctor, const struct board *board, struc
 			doctor, FINDING_PROBLEM, "clock-unset",
 			PATH("load the image again with 'aclhost program %s FILE.aocx'",
 			     seen->name),
-			"%s: the kernel clock was not set after the design was loaded, so its kernels can give wrong results",
+			"%s: the kernel clock is unset or wrong for the loaded design, so no kernel starts until that is loaded anew",
 			seen->name);
 	if (design_probe(board, &error)) {
 		finding_add_error(doctor, FINDING_PROBLEM, "kernel-interface", NULL, &error);
@@ -98,7 +98,9 @@ static void check_board(struct doctor *doctor, struct board *board, struct seen_
 			    "%s, so a program that takes it gets CL_DEVICE_NOT_AVAILABLE (-2)",
 			    error.cause);
 	if (board_too_hot(board, &heat))
-		finding_add_error(doctor, FINDING_WARNING, "board-hot", seen->name, &heat);
+		finding_add_error(
+			doctor, board_check_heat(board, &error) ? FINDING_PROBLEM : FINDING_WARNING,
+			"board-hot", seen->name, &heat);
 	if (board->info.fault) {
 		board_explain_fault(&board->info, &error);
 		finding_add_error(doctor, FINDING_PROBLEM, "board-fault", seen->name, &error);

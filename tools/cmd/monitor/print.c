@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "mmd/core/heat.h"
 #include "tools/cmd/monitor/monitor.h"
-#include "tools/lib/heat.h"
 #include "tools/lib/json.h"
 #include "tools/lib/words.h"
 

@@ -5,8 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "mmd/core/heat.h"
 #include "tools/cmd/monitor/monitor.h"
-#include "tools/lib/heat.h"
 #include "tools/lib/holder.h"
 #include "tools/lib/text.h"
 
@@ -104,11 +104,20 @@ static void print_count(const char *metric, const struct reading *reading, int64
 	printf("} %" PRId64 "\n", count);
 }
 
+static bool is_healthy(const struct reading *reading)
+{
+	const struct board_type *type = reading->card->type;
+
+	return !strcmp(reading->fault.text, "none") &&
+	       !(type && heat_stops_jobs(type->family, reading->celsius));
+}
+
 static void print_gauges(const struct sample *sample)
 {
-	describe("healthy", "1 if the driver has the board and has seen no fault.");
+	describe("healthy",
+		 "1 if the driver has the board and has seen no fault, and heat stops no job.");
 	for_each_reading(reading, sample)
-		print_count("healthy", reading, !strcmp(reading->fault.text, "none"));
+		print_count("healthy", reading, is_healthy(reading));
 	describe("held", "1 if a process has claimed the board.");
 	for_each_reading(reading, sample)
 		if (card_has_info(reading->card))

@@ -3,10 +3,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/wait.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "tools/lib/sysfs.h"
@@ -47,10 +46,6 @@ int mode_open(struct mode *mode, const struct board_id *id, bool off, struct err
 
 void mode_close(struct mode *mode)
 {
-	if (mode->guard > 0) {
-		close(mode->lifeline);
-		waitpid(mode->guard, NULL, 0);
-	}
 	close(mode->rules);
 	close(mode->attribute);
 }
@@ -78,52 +73,13 @@ int mode_reset(const struct mode *mode, struct error *error)
 	return ret;
 }
 
-/*
- * A process of its own, because SIGKILL runs no handler. It shares the claim,
- * so no job gets the board before it has acted. Only the rule tells it that the
- * trial passed, so the mode and the rule cannot disagree.
- */
-static _Noreturn void guard(const struct mode *mode, int lifeline)
+int mode_try_fast(const struct board *board, struct error *error)
 {
-	struct error error;
-	char byte;
+	struct aclhost_trial trial = { .size = sizeof(trial) };
 
-	TEMP_FAILURE_RETRY(read(lifeline, &byte, 1));
-	if (access(mode->rule, F_OK))
-		error_report(mode_reset(mode, &error), &error);
-	_exit(0);
-}
-
-static int start_guard(struct mode *mode, struct error *error)
-{
-	sigset_t all, before;
-	int ends[2], ret = 0;
-
-	if (pipe2(ends, O_CLOEXEC))
-		return cannot("make", "a pipe", error);
-	sigfillset(&all);
-	sigprocmask(SIG_SETMASK, &all, &before);
-	mode->guard = fork();
-	if (!mode->guard) {
-		close(ends[1]);
-		guard(mode, ends[0]);
-	}
-	/* In a group of its own, it outlives a kill of the shell's job. */
-	if (mode->guard < 0 || setpgid(mode->guard, mode->guard))
-		ret = cannot("start", "a process", error);
-	sigprocmask(SIG_SETMASK, &before, NULL);
-	close(ends[0]);
-	mode->lifeline = ends[1];
-	if (mode->guard < 0)
-		close(mode->lifeline);
-	return ret;
-}
-
-int mode_try_fast(struct mode *mode, struct error *error)
-{
-	int ret = start_guard(mode, error);
-
-	return ret ? ret : set(mode, "fast", error);
+	if (ioctl(board->fd, ACLHOST_IOCTL_TRY_FAST_DMA, &trial))
+		return cannot("try fast mode on", board->id.name, error);
+	return 0;
 }
 
 /* The subsystem ID keeps the rule off another kind of board in the same slot. */
@@ -151,5 +107,5 @@ int mode_keep(const struct mode *mode, struct error *error)
 	    fsync(mode->rules))
 		ret = cannot("write", mode->rule, error);
 	close(fd);
-	return ret;
+	return ret ?: set(mode, "fast", error);
 }

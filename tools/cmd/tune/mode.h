@@ -11,8 +11,6 @@ struct mode {
 	int rules;     /* the directory */
 	char rule[80]; /* the path */
 	char draft[96];
-	pid_t guard;
-	int lifeline; /* the guard acts when this closes */
 };
 
 /* Changes nothing, and fails unless the caller may change both, or with off the mode. */
@@ -22,8 +20,9 @@ void mode_close(struct mode *mode);
 /* Safe mode, and no rule. */
 int mode_reset(const struct mode *mode, struct error *error);
 
-/* Fast mode until mode_close() or the death of this process, unless mode_keep() succeeds. */
-int mode_try_fast(struct mode *mode, struct error *error);
+/* Fast mode until the claim ends. */
+int mode_try_fast(const struct board *board, struct error *error);
+/* Fast mode, and its rule. */
 int mode_keep(const struct mode *mode, struct error *error);
 
 #endif

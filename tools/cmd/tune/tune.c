@@ -113,11 +113,12 @@ static int run_trial(struct tune *tune, struct error *error)
 
 	if (ret)
 		return ret;
-	ret = run_checks(tune, false, error) ?: mode_try_fast(&tune->mode, error);
+	ret = run_checks(tune, false, error) ?: mode_try_fast(&tune->board, error);
 	ret = ret ?: run_checks(tune, true, error);
 	ret = ret ?: mode_keep(&tune->mode, error);
 	if (ret)
 		error_report(mode_reset(&tune->mode, &cleanup), &cleanup);
+	board_release(&tune->board);
 	report(tune, !ret, ret ? error : NULL);
 	return ret;
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* Seeing to it that the runtime sets an Arria 10's kernel clock whenever that is due. */
+/* A PLL for a Stratix 10, so that the runtime goes on setting an Arria 10's. */
 #include "mmd/runtime/runtime.h"
 
 #include <endian.h>
@@ -66,20 +66,4 @@ bool runtime_play_pll(const struct runtime_state *state, const struct request *r
 	if (request->kind == REQUEST_READ)
 		memcpy(request->data, &word, sizeof(word));
 	return true;
-}
-
-void runtime_hide_hash(struct runtime_state *state, const struct board *board)
-{
-	if (state->caller->faults & RUNTIME_TRUSTS_HASH)
-		state->hidden_hash = design_find_hash(board);
-}
-
-int runtime_filter(struct runtime_state *state, const struct board *board,
-		   const struct request *request, struct error *error)
-{
-	if (!state->hidden_hash.size || request->kind != REQUEST_READ ||
-	    request->interface != BOARD_KERNEL)
-		return 0;
-	return design_hide(board, state->hidden_hash, request->offset, request->data,
-			   request->length, error);
 }

@@ -1,7 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include "tools/lib/heat.h"
+#include "mmd/core/heat.h"
 
-#include "driver/uapi/boards.h"
+#include <errno.h>
+
+#include "mmd/core/boards.h"
 
 bool too_hot(double celsius, struct error *warning)
 {
@@ -24,4 +26,20 @@ bool board_too_hot(const struct board *board, struct error *warning)
 	float celsius;
 
 	return !board_temperature(board, &celsius, &ignored) && too_hot(celsius, warning);
+}
+
+bool heat_stops_jobs(enum aclhost_family_id family, double celsius)
+{
+	return family == ACLHOST_FAMILY_ARRIA10 && celsius > ACLHOST_MAX_CELSIUS;
+}
+
+int board_check_heat(const struct board *board, struct error *error)
+{
+	float celsius;
+
+	if (board_temperature(board, &celsius, error) ||
+	    !heat_stops_jobs(board_family(&board->info), celsius))
+		return 0;
+	too_hot(celsius, error);
+	return error_wrap(error, ERANGE, "%s takes no job until it has cooled: ", board->id.name);
 }

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tools/lib/reset.h"
+#include "mmd/core/reset.h"
 
 #include <errno.h>
 #include <sys/ioctl.h>
@@ -25,11 +25,6 @@ int reset_bus(struct board *board, struct error *error)
 		return error_set(
 			error, code,
 			"%s has no port above it that can reset it, as is usual in a virtual machine; reset it from the host, or program it over JTAG",
-			name);
-	if (code == ENOTTY)
-		return error_set(
-			error, code,
-			"%s: the loaded module is too old to reset a board; load the module of this release",
 			name);
 	if (code == EAGAIN)
 		return error_set(error, code, "%s: Linux is busy with the device; try again", name);

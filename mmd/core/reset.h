@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
-#ifndef TOOLS_LIB_RESET_H
-#define TOOLS_LIB_RESET_H
+#ifndef MMD_CORE_RESET_H
+#define MMD_CORE_RESET_H
 
 #include "mmd/core/board.h"
 
