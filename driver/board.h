@@ -103,11 +103,15 @@ struct aclhost_process {
 	char command[TASK_COMM_LEN];
 };
 
-/* A port's error masks as they were before a guard. */
-struct aclhost_link_masks {
-	struct pci_dev *port;		/* NULL if nothing was masked */
-	u32 uncorrectable;
+/* What a guard has changed at a port. */
+struct aclhost_port_state {
+	struct pci_dev *port;		/* NULL if the board has none */
+	int aer;			/* the offset of that capability, or 0 */
+	u32 uncorrectable;		/* the masks as they were */
 	u32 correctable;
+	u16 serr;			/* the bits that were cleared in Command */
+	u16 reports;			/* and in Device Control */
+	bool ignores_hotplug;
 };
 
 /* Lives as long as dev has references: open files keep it after removal. */
@@ -118,7 +122,7 @@ struct aclhost_board {
 	struct aclhost_type type;	/* a copy, because given types can change */
 	struct pci_saved_state *config;	/* as at probe, with bus mastering off */
 	struct device *hwmon;
-	bool masks_link_errors;
+	bool port_is_unsafe;		/* the last attempt to protect it failed */
 	void __iomem *regs;
 	void __iomem *dma_regs;
 
@@ -277,6 +281,12 @@ void aclhost_forget_base(struct aclhost_board *board);
 void aclhost_doubt_design(struct aclhost_board *board);
 __printf(2, 3) void aclhost_log_caller(struct aclhost_board *board, const char *format, ...);
 
+/* grant.c */
+int aclhost_grant_init(void);
+void aclhost_grant_exit(void);
+u32 aclhost_jtag_caps(void);
+bool aclhost_may_use_jtag(u32 flags, int fd);
+
 /* hwmon.c */
 void aclhost_hwmon_add(struct aclhost_board *board);
 void aclhost_hwmon_remove(struct aclhost_board *board);
@@ -290,14 +300,15 @@ int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 time
 __poll_t aclhost_poll(struct file *file, poll_table *table);
 
 /* jtag.c; the last three need exclusive access */
-bool aclhost_may_use_jtag(void);
+ssize_t aclhost_list_guards(char *buf);
 bool aclhost_is_guarded(struct pci_dev *pdev);
 void aclhost_join_guard(struct aclhost_board *board);
 void aclhost_get_guard_owner(struct aclhost_board *board, struct aclhost_holder *owner);
 void aclhost_end_guard(struct aclhost_board *board);
-int aclhost_begin_jtag(struct aclhost_board *board);
+int aclhost_begin_jtag(struct aclhost_board *board, const struct aclhost_jtag *request);
 int aclhost_set_cable_id(struct aclhost_board *board, u32 id);
-int aclhost_set_quartus_version(struct aclhost_board *board, const char *text);
+int aclhost_set_quartus_version(struct aclhost_board *board,
+				const struct aclhost_quartus_version *request);
 
 /* kernels.c */
 enum aclhost_fault aclhost_check_kernels(struct aclhost_board *board);
@@ -308,12 +319,10 @@ bool aclhost_config_answers(struct aclhost_board *board);
 bool aclhost_config_was_reset(struct aclhost_board *board);
 bool aclhost_link_alive(struct aclhost_board *board);
 void aclhost_retrain_link(struct aclhost_board *board);
-void aclhost_await_link(struct aclhost_board *board);
+void aclhost_await_link(struct aclhost_board *board, bool was_replaced);
+void aclhost_restore_bars(struct pci_dev *pdev);
 void aclhost_restore_config(struct aclhost_board *board);
 bool aclhost_recover_link(struct aclhost_board *board);
-bool aclhost_can_mask_link_errors(struct pci_dev *pdev);
-void aclhost_mask_link_errors(struct aclhost_board *board, struct aclhost_link_masks *saved);
-void aclhost_unmask_link_errors(const struct aclhost_link_masks *saved);
 
 /* look.c */
 void aclhost_look(struct aclhost_board *board);
@@ -330,6 +339,10 @@ int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge 
 void aclhost_load_notes(struct aclhost_board *board);
 void aclhost_store_notes(struct aclhost_board *board);
 void aclhost_note(struct aclhost_board *board, u8 notes, bool on);
+
+/* port.c */
+bool aclhost_protect_port(struct pci_dev *pdev, struct aclhost_port_state *saved);
+void aclhost_restore_port(const struct aclhost_port_state *saved);
 
 /* program.c */
 bool aclhost_can_program(const struct aclhost_board *board, u32 level);
@@ -349,6 +362,7 @@ int aclhost_reset(struct aclhost_board *board, struct file *file);
 
 /* sysfs.c */
 extern const struct attribute_group *aclhost_groups[];
+extern const struct attribute_group *aclhost_grant_groups[];
 
 /* type_text.c */
 int aclhost_parse_type(char *row, struct aclhost_type *type);

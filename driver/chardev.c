@@ -23,6 +23,7 @@ union request {
 	struct aclhost_wait wait;
 	struct aclhost_program program;
 	struct aclhost_cable_id cable;
+	struct aclhost_jtag jtag;
 	struct aclhost_quartus_version quartus;
 	struct aclhost_channel channel;
 	struct aclhost_stream stream;
@@ -105,13 +106,15 @@ static int do_set_cable_id(struct aclhost_board *board, struct file *file, union
 
 static int do_begin_jtag(struct aclhost_board *board, struct file *file, union request *request)
 {
-	return aclhost_begin_jtag(board);
+	return request->jtag.reserved ? -EINVAL : aclhost_begin_jtag(board, &request->jtag);
 }
 
 static int do_set_quartus_version(struct aclhost_board *board, struct file *file,
 				  union request *request)
 {
-	return aclhost_set_quartus_version(board, request->quartus.text);
+	if (request->quartus.reserved)
+		return -EINVAL;
+	return aclhost_set_quartus_version(board, &request->quartus);
 }
 
 static int do_open_channel(struct aclhost_board *board, struct file *file, union request *request)
@@ -191,6 +194,7 @@ struct call {
 #define NR(name)	(ACLHOST_IOCTL_##name - ACLHOST_IOCTL(0))
 #define SIZE(name)	sizeof(struct aclhost_##name)
 #define DESIGN_SIZES	{ offsetof(struct aclhost_design, blank_rom), SIZE(design) }
+#define GRANT_SIZES(name) { offsetof(struct aclhost_##name, grant), SIZE(name) }
 
 static const struct call calls[] = {
 	[NR(GET_INFO)] = { do_get_info, { ACLHOST_INFO_SIZE_V0, SIZE(info) }, .replies = true },
@@ -204,9 +208,10 @@ static const struct call calls[] = {
 	[NR(PROGRAM)] = { do_program, { SIZE(program) }, ACLHOST_GATE_ALONE, ACLHOST_PROGRAM_PLL,
 			  .replies = true },
 	[NR(SET_CABLE_ID)] = { do_set_cable_id, { SIZE(cable_id) }, ACLHOST_GATE_ALONE },
-	[NR(BEGIN_JTAG)] = { do_begin_jtag, { SIZE(jtag) }, ACLHOST_GATE_ALONE },
-	[NR(SET_QUARTUS_VERSION)] = { do_set_quartus_version, { SIZE(quartus_version) },
-				      ACLHOST_GATE_ALONE },
+	[NR(BEGIN_JTAG)] = { do_begin_jtag, GRANT_SIZES(jtag), ACLHOST_GATE_ALONE,
+			     ACLHOST_JTAG_GRANT | ACLHOST_JTAG_UNPROTECTED | ACLHOST_JTAG_TRY },
+	[NR(SET_QUARTUS_VERSION)] = { do_set_quartus_version, GRANT_SIZES(quartus_version),
+				      ACLHOST_GATE_ALONE, ACLHOST_JTAG_GRANT },
 	[NR(OPEN_CHANNEL)] = { do_open_channel, { SIZE(channel) }, ACLHOST_GATE_ALONE,
 			       ACLHOST_CHANNEL_WRITE },
 	[NR(CLOSE_CHANNEL)] = { do_close_channel, { SIZE(channel) }, ACLHOST_GATE_ALONE,

@@ -16,14 +16,11 @@
 
 #include "board.h"
 
-static bool jtag_root_only;
-module_param(jtag_root_only, bool, 0644);
-MODULE_PARM_DESC(jtag_root_only, "Only root may replace a board's base image over JTAG");
-
 struct guard {
 	struct kref references;		/* its file's, and root's while it ends the guard */
 	struct aclhost_process owner;
-	struct aclhost_link_masks masks;
+	char name[32];			/* the board's, when the guard began */
+	struct aclhost_port_state saved;
 
 	struct list_head link;		/* these three are under guards_lock */
 	struct aclhost_board *board;
@@ -35,11 +32,6 @@ struct guard {
 
 static LIST_HEAD(guards);
 static DEFINE_MUTEX(guards_lock);
-
-bool aclhost_may_use_jtag(void)
-{
-	return !READ_ONCE(jtag_root_only) || ns_capable_noaudit(&init_user_ns, CAP_SYS_ADMIN);
-}
 
 /* Needs guards_lock. It goes by the address, since a rescan makes a new pci_dev. */
 static struct guard *guard_at(struct pci_dev *pdev)
@@ -73,6 +65,20 @@ void aclhost_get_guard_owner(struct aclhost_board *board, struct aclhost_holder 
 	if (guard)
 		aclhost_describe_process(&guard->owner, owner);
 	mutex_unlock(&guards_lock);
+}
+
+/* A board that the host has removed meanwhile is known nowhere else. */
+ssize_t aclhost_list_guards(char *buf)
+{
+	struct guard *guard;
+	ssize_t used = 0;
+
+	mutex_lock(&guards_lock);
+	list_for_each_entry(guard, &guards, link)
+		used += scnprintf(buf + used, PAGE_SIZE - used, "%s%s@%s", used ? " " : "",
+				  guard->name, pci_name(guard->board->pdev));
+	mutex_unlock(&guards_lock);
+	return used + scnprintf(buf + used, PAGE_SIZE - used, "\n");
 }
 
 static void reserve(struct aclhost_board *board, struct pid *pid)
@@ -128,12 +134,14 @@ void aclhost_join_guard(struct aclhost_board *board)
 static void await_board(struct guard *guard)
 {
 	struct aclhost_board *board;
+	bool was_replaced;
 
 	mutex_lock(&guards_lock);
+	was_replaced = guard->board_was_replaced;
 	board = to_aclhost_board(get_device(&guard->board->dev));
 	mutex_unlock(&guards_lock);
 
-	aclhost_await_link(board);
+	aclhost_await_link(board, was_replaced);
 	put_device(&board->dev);
 }
 
@@ -143,7 +151,7 @@ static void end_guard(struct guard *guard)
 	mutex_lock(&guard->lock);
 	if (guard->active) {
 		await_board(guard);
-		aclhost_unmask_link_errors(&guard->masks);
+		aclhost_restore_port(&guard->saved);
 
 		mutex_lock(&guards_lock);
 		list_del(&guard->link);
@@ -229,50 +237,77 @@ static struct file *new_guard(struct aclhost_board *board)
 	kref_init(&guard->references);
 	mutex_init(&guard->lock);
 	aclhost_record_process(&guard->owner);
+	strscpy(guard->name, dev_name(&board->dev), sizeof(guard->name));
 	guard->board = to_aclhost_board(get_device(&board->dev));
 	return file;
 }
 
-/* Two guards on one port would restore each other's masks. */
-static bool enlist(struct guard *guard)
+/* Needs guards_lock. Two guards on one port would restore each other's masks. */
+static int protect(struct aclhost_board *board, struct aclhost_port_state *saved, u32 flags)
 {
-	struct pci_dev *port = pci_upstream_bridge(guard->board->pdev);
+	struct pci_dev *port = pci_upstream_bridge(board->pdev);
 	struct guard *other;
 
-	mutex_lock(&guards_lock);
-	guard->active = true;
 	list_for_each_entry(other, &guards, link)
-		if (port && port == other->masks.port)
-			guard->active = false;
-	if (guard->active) {
-		aclhost_mask_link_errors(guard->board, &guard->masks);
-		list_add(&guard->link, &guards);
-	}
+		if (port && port == other->saved.port)
+			return -EBUSY;
+
+	WRITE_ONCE(board->port_is_unsafe, !aclhost_protect_port(board->pdev, saved));
+	if (!board->port_is_unsafe || (flags & ACLHOST_JTAG_UNPROTECTED))
+		return 0;
+	aclhost_restore_port(saved);
+	return -EOPNOTSUPP;
+}
+
+static int try_to_protect(struct aclhost_board *board, u32 flags)
+{
+	struct aclhost_port_state saved;
+	int ret;
+
+	mutex_lock(&guards_lock);
+	ret = protect(board, &saved, flags);
+	if (!ret)
+		aclhost_restore_port(&saved);
 	mutex_unlock(&guards_lock);
-	return guard->active;
+	return ret;
+}
+
+static int enlist(struct guard *guard, u32 flags)
+{
+	int ret;
+
+	mutex_lock(&guards_lock);
+	ret = protect(guard->board, &guard->saved, flags);
+	guard->active = !ret;
+	if (guard->active)
+		list_add(&guard->link, &guards);
+	mutex_unlock(&guards_lock);
+	return ret;
 }
 
 /* Returns the guard's descriptor. Any fault will do: JTAG is the cure for most. */
-int aclhost_begin_jtag(struct aclhost_board *board)
+int aclhost_begin_jtag(struct aclhost_board *board, const struct aclhost_jtag *request)
 {
 	struct file *file;
-	int fd;
+	int fd, ret;
 
-	if (!aclhost_may_use_jtag())
+	if (!aclhost_may_use_jtag(request->flags, request->grant))
 		return -EACCES;
 	if (board->offline)
 		return aclhost_fault_errno(board);
+	if (request->flags & ACLHOST_JTAG_TRY)
+		return try_to_protect(board, request->flags);
 
 	fd = get_unused_fd_flags(O_CLOEXEC);
 	if (fd < 0)
 		return fd;
 	file = new_guard(board);
-	if (IS_ERR(file) || !enlist(file->private_data)) {
+	ret = IS_ERR(file) ? PTR_ERR(file) : enlist(file->private_data, request->flags);
+	if (ret) {
 		put_unused_fd(fd);
-		if (IS_ERR(file))
-			return PTR_ERR(file);
-		fput(file);
-		return -EBUSY;
+		if (!IS_ERR(file))
+			fput(file);
+		return ret;
 	}
 
 	aclhost_set_offline(board, ACLHOST_FAULT_JTAG);
@@ -295,6 +330,9 @@ int aclhost_set_cable_id(struct aclhost_board *board, u32 id)
 
 	if (ret)
 		return ret;
+	/* With another board's ID, this one would draw that board's programmer to itself. */
+	if (id != board->cable_id && !(aclhost_jtag_caps() & ACLHOST_CAP_JTAG))
+		return -EACCES;
 
 	WRITE_ONCE(board->cable_id, id);
 	aclhost_write(board, ACL_CABLE_ID, id);
@@ -303,16 +341,17 @@ int aclhost_set_cable_id(struct aclhost_board *board, u32 id)
 	return aclhost_bar_answers(board) ? -EOPNOTSUPP : -EIO;
 }
 
-int aclhost_set_quartus_version(struct aclhost_board *board, const char *text)
+int aclhost_set_quartus_version(struct aclhost_board *board,
+				const struct aclhost_quartus_version *request)
 {
 	char padded[ACL_QUARTUS_VERSION_SIZE];
 	int ret = check_register(board, ACL_VERSION_QUARTUS);
 
 	if (ret)
 		return ret;
-	if (!aclhost_may_use_jtag())
+	if (!aclhost_may_use_jtag(request->flags, request->grant))
 		return -EACCES;
-	if (strscpy_pad(padded, text, sizeof(padded)) < 0)
+	if (strscpy_pad(padded, request->text, sizeof(padded)) < 0)
 		return -EINVAL;
 
 	aclhost_write_block(board->regs, ACL_QUARTUS_VERSION, padded, sizeof(padded));

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The PCIe link: whether it is up, bringing it back, and keeping its loss from the host. */
+/* The PCIe link: whether it is up, and bringing it back. */
 #include <linux/bitfield.h>
 #include <linux/delay.h>
 
@@ -7,14 +7,19 @@
 
 /* What PCI Express allows a device after its link has come up. */
 #define LINK_SETTLE_US	100000
+/* What the vendor's libraries allow an FPGA after JTAG, with errors still masked. */
+#define LOAD_SETTLE_US	2000000
 #define LINK_RETURN_MS	5000
 #define RETRAIN_MS	1000
 #define POLL_MS		20
 
-#define UNCORRECTABLE_LINK_ERRORS	(PCI_ERR_UNC_SURPDN | PCI_ERR_UNC_DLP)
-#define CORRECTABLE_LINK_ERRORS		(PCI_ERR_COR_RCVR | PCI_ERR_COR_BAD_TLP | \
-					 PCI_ERR_COR_BAD_DLLP | PCI_ERR_COR_REP_ROLL | \
-					 PCI_ERR_COR_REP_TIMER)
+static const int bars[] = { ACL_BAR_DMA, ACL_BAR_MAIN };
+
+/* msleep() counts jiffies, and so can end early in a guest whose tick lags. */
+static void settle(unsigned long us)
+{
+	usleep_range(us, us + 1000);
+}
 
 static u16 read_command(struct aclhost_board *board)
 {
@@ -28,10 +33,55 @@ bool aclhost_config_answers(struct aclhost_board *board)
 	return read_command(board) != U16_MAX;
 }
 
+static u64 bar_address(struct pci_dev *pdev, int bar)
+{
+	return pci_resource_flags(pdev, bar) & IORESOURCE_MEM ? pci_bus_address(pdev, bar) : 0;
+}
+
+/* Enabling the device sets Command again, but not the BARs. */
+static bool bars_were_cleared(struct pci_dev *pdev)
+{
+	int reg = PCI_BASE_ADDRESS_0 + 4 * ACL_BAR_MAIN;
+	u32 low, high = 0;
+
+	if (!bar_address(pdev, ACL_BAR_MAIN) || pci_read_config_dword(pdev, reg, &low))
+		return false;
+	if (low & PCI_BASE_ADDRESS_MEM_TYPE_64)
+		pci_read_config_dword(pdev, reg + 4, &high);
+	return !(low & PCI_BASE_ADDRESS_MEM_MASK) && !high;
+}
+
+/*
+ * A board that was reset while no driver had it has no saved state. This puts back
+ * what enumeration gave it, since some hosts do not survive a read that nobody answers.
+ */
+void aclhost_restore_bars(struct pci_dev *pdev)
+{
+	struct pci_dev *port = pci_upstream_bridge(pdev);
+	unsigned int i;
+
+	if (!bars_were_cleared(pdev))
+		return;
+
+	settle(LINK_SETTLE_US);
+	for (i = 0; i < ARRAY_SIZE(bars); i++) {
+		int reg = PCI_BASE_ADDRESS_0 + 4 * bars[i];
+		u64 address = bar_address(pdev, bars[i]);
+
+		if (!address)
+			continue;
+		pci_write_config_dword(pdev, reg, lower_32_bits(address));
+		if (pci_resource_flags(pdev, bars[i]) & IORESOURCE_MEM_64)
+			pci_write_config_dword(pdev, reg + 4, upper_32_bits(address));
+	}
+	if (port && pci_is_pcie(port))
+		pcie_set_mps(pdev, pcie_get_mps(port));
+}
+
 /* Only a link that dropped does this behind our back, and that resets the static region too. */
 bool aclhost_config_was_reset(struct aclhost_board *board)
 {
-	return !(read_command(board) & PCI_COMMAND_MEMORY);
+	return !(read_command(board) & PCI_COMMAND_MEMORY) || bars_were_cleared(board->pdev);
 }
 
 /* Asks configuration space, which answers even if the BARs do not. Fails the board if not. */
@@ -84,13 +134,25 @@ void aclhost_retrain_link(struct aclhost_board *board)
 	pcie_capability_set_word(port, PCI_EXP_LNKCTL, PCI_EXP_LNKCTL_RL);
 	if (!await(board, training_ended, port, RETRAIN_MS))
 		pci_warn(pdev, "the link did not finish retraining\n");
+	/* Retraining sets this bit. Linux takes it for a failing link, and may drop to Gen1. */
+	pcie_capability_write_word(port, PCI_EXP_LNKSTA, PCI_EXP_LNKSTA_LBMS);
 }
 
-/* After JTAG programming: give the link time to return, and bring it up to speed. */
-void aclhost_await_link(struct aclhost_board *board)
+static bool link_returns(struct aclhost_board *board)
 {
-	if (aclhost_fault_errno(board) != -ENODEV &&
-	    await(board, pci_device_is_present, board->pdev, LINK_RETURN_MS))
+	return aclhost_fault_errno(board) != -ENODEV &&
+	       await(board, pci_device_is_present, board->pdev, LINK_RETURN_MS);
+}
+
+/* After JTAG programming: give the link time to return and settle, and bring it up to speed. */
+void aclhost_await_link(struct aclhost_board *board, bool was_replaced)
+{
+	bool is_back = link_returns(board);
+
+	if (was_replaced || aclhost_fault_errno(board) == -ENODEV ||
+	    (is_back && aclhost_config_was_reset(board)))
+		settle(LOAD_SETTLE_US);
+	if (is_back && link_returns(board))
 		aclhost_retrain_link(board);
 }
 
@@ -98,6 +160,12 @@ void aclhost_restore_config(struct aclhost_board *board)
 {
 	pci_load_saved_state(board->pdev, board->config);
 	pci_restore_state(board->pdev);
+	/* The link may have dropped during a probe under a guard, just before that was saved. */
+	if (aclhost_config_was_reset(board)) {
+		aclhost_restore_bars(board->pdev);
+		pci_write_config_word(board->pdev, PCI_COMMAND,
+				      read_command(board) | PCI_COMMAND_MEMORY);
+	}
 	aclhost_store_notes(board);
 	aclhost_clock_doubt(board);
 	aclhost_retrain_link(board);
@@ -109,58 +177,10 @@ bool aclhost_recover_link(struct aclhost_board *board)
 	if (!aclhost_config_answers(board))
 		return false;
 	if (aclhost_config_was_reset(board)) {
-		/* msleep() counts jiffies, and so can end early in a guest whose tick lags. */
-		usleep_range(LINK_SETTLE_US, LINK_SETTLE_US + 1000);
+		settle(LINK_SETTLE_US);
 		aclhost_note(board, ACLHOST_NOTE_STALLED, false);
 		aclhost_doubt_design(board);
 		aclhost_restore_config(board);
 	}
 	return true;
-}
-
-static int find_aer(struct pci_dev *port)
-{
-	return port ? pci_find_ext_capability(port, PCI_EXT_CAP_ID_ERR) : 0;
-}
-
-bool aclhost_can_mask_link_errors(struct pci_dev *pdev)
-{
-	struct pci_bus *root = pdev->bus;
-
-	while (root->parent)
-		root = root->parent;
-	return find_aer(pci_upstream_bridge(pdev)) && to_pci_host_bridge(root->bridge)->native_aer;
-}
-
-/* Does nothing where firmware owns the port's error registers. */
-void aclhost_mask_link_errors(struct aclhost_board *board, struct aclhost_link_masks *saved)
-{
-	struct pci_dev *port = pci_upstream_bridge(board->pdev);
-	int aer = find_aer(port);
-
-	if (!aer || !board->masks_link_errors)
-		return;
-
-	saved->port = pci_dev_get(port);
-	pci_read_config_dword(port, aer + PCI_ERR_UNCOR_MASK, &saved->uncorrectable);
-	pci_read_config_dword(port, aer + PCI_ERR_COR_MASK, &saved->correctable);
-	pci_write_config_dword(port, aer + PCI_ERR_UNCOR_MASK,
-			       saved->uncorrectable | UNCORRECTABLE_LINK_ERRORS);
-	pci_write_config_dword(port, aer + PCI_ERR_COR_MASK,
-			       saved->correctable | CORRECTABLE_LINK_ERRORS);
-}
-
-/* Masked errors are still recorded, and would be reported on unmasking. */
-void aclhost_unmask_link_errors(const struct aclhost_link_masks *saved)
-{
-	struct pci_dev *port = saved->port;
-	int aer = find_aer(port);
-
-	if (aer) {
-		pci_write_config_dword(port, aer + PCI_ERR_UNCOR_STATUS, UNCORRECTABLE_LINK_ERRORS);
-		pci_write_config_dword(port, aer + PCI_ERR_COR_STATUS, CORRECTABLE_LINK_ERRORS);
-		pci_write_config_dword(port, aer + PCI_ERR_UNCOR_MASK, saved->uncorrectable);
-		pci_write_config_dword(port, aer + PCI_ERR_COR_MASK, saved->correctable);
-	}
-	pci_dev_put(port);
 }

@@ -70,8 +70,8 @@ static u32 capabilities(struct aclhost_board *board, const struct aclhost_identi
 	       (aclhost_can_program(board, identity->level) ? ACLHOST_CAP_PROGRAM : 0) |
 	       (board->type.flags & ACLHOST_BOARD_SENSOR ? ACLHOST_CAP_TEMPERATURE : 0) |
 	       (identity->has_channels ? ACLHOST_CAP_CHANNELS : 0) |
-	       (aclhost_may_use_jtag() ? ACLHOST_CAP_JTAG : 0) |
-	       (board->masks_link_errors ? ACLHOST_CAP_MASK_ERRORS : 0) |
+	       aclhost_jtag_caps() |
+	       (READ_ONCE(board->port_is_unsafe) ? 0 : ACLHOST_CAP_MASK_ERRORS) |
 	       (aclhost_fast_dma(board) ? ACLHOST_CAP_FAST_DMA : 0);
 }
 
@@ -123,8 +123,10 @@ static int read_temperature(struct aclhost_board *board, int *millicelsius)
 		return -EBUSY;
 	if (!aclhost_base_reachable(board))
 		return aclhost_fault_errno(board) ?: -EIO;
-	if (READ_ONCE(board->unexamined) && aclhost_config_was_reset(board))
+	if (aclhost_config_was_reset(board))
 		return -ENODATA;
+	if (!aclhost_link_alive(board))
+		return -EIO;
 	if (aclhost_may_be_stalled(board))
 		return -EBUSY;
 

@@ -42,7 +42,7 @@ static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclh
 	board->wants_fast_dma = fast_dma;
 	board->flags_each = true;
 	board->cable_id = get_random_u32() | BIT(31);
-	board->masks_link_errors = aclhost_can_mask_link_errors(pdev);
+	board->port_is_unsafe = !pci_upstream_bridge(pdev);
 	init_rwsem(&board->access);
 	init_rwsem(&board->register_access);
 	mutex_init(&board->sensor_lock);
@@ -102,7 +102,7 @@ static int identify(struct aclhost_board *board)
 	if (aclhost_noted(board, ACLHOST_NOTE_STALLED))
 		return 0;
 
-	version = aclhost_read(board, ACL_VERSION);
+	version = pci_device_is_present(pdev) ? aclhost_read(board, ACL_VERSION) : U32_MAX;
 	if (version == U32_MAX) {
 		pci_err(pdev, "the board answers all ones; remove the device and rescan, else power-cycle\n");
 		return -ENODEV;
@@ -121,6 +121,9 @@ static int save_config(struct aclhost_board *board)
 
 	if (ret)
 		return ret;
+	/* Under a guard the link can drop at any time, and then we have saved all ones. */
+	if (!pci_device_is_present(board->pdev))
+		return -ENODEV;
 	board->config = pci_store_saved_state(board->pdev);
 	return board->config ? 0 : -ENOMEM;
 }
@@ -211,6 +214,7 @@ static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 		return -ENOMEM;
 	pci_set_drvdata(pdev, board);
 
+	aclhost_restore_bars(pdev);
 	ret = pci_enable_device_mem(pdev);
 	if (ret)
 		goto put_board;
@@ -285,9 +289,12 @@ static int __init aclhost_init(void)
 	ret = class_register(&aclhost_class);
 	if (ret)
 		goto unregister_region;
-	ret = pci_register_driver(&aclhost_driver);
+	ret = aclhost_grant_init();
 	if (ret)
 		goto unregister_class;
+	ret = pci_register_driver(&aclhost_driver);
+	if (ret)
+		goto remove_grant;
 	ret = aclhost_types_add_ids(&aclhost_driver);
 	if (ret)
 		goto unregister_driver;
@@ -295,6 +302,8 @@ static int __init aclhost_init(void)
 
 unregister_driver:
 	pci_unregister_driver(&aclhost_driver);
+remove_grant:
+	aclhost_grant_exit();
 unregister_class:
 	class_unregister(&aclhost_class);
 unregister_region:
@@ -306,6 +315,7 @@ module_init(aclhost_init);
 static void __exit aclhost_exit(void)
 {
 	pci_unregister_driver(&aclhost_driver);
+	aclhost_grant_exit();
 	class_unregister(&aclhost_class);
 	unregister_chrdev_region(first_devt, ACLHOST_MINORS);
 }

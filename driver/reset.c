@@ -26,7 +26,10 @@ static int reset_bus(struct aclhost_board *board)
 		return -EXDEV;
 
 	ret = pci_reset_bus(board->pdev);
-	return ret == -ENOTTY ? -EOPNOTSUPP : ret;
+	if (ret != -ENOTTY)
+		return ret;
+	/* The core says the same of a device that did not return. Examining it names that. */
+	return pci_device_is_present(board->pdev) ? -EOPNOTSUPP : 0;
 }
 
 static int restart(struct aclhost_board *board)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The attributes under /sys/class/aclhost; the manual describes them. */
+/* The attributes of the boards and of the JTAG grant; the manual describes them. */
 #include <linux/string.h>
 #include <linux/sysfs.h>
 
@@ -205,5 +205,25 @@ static const struct attribute_group statistics_group = {
 const struct attribute_group *aclhost_groups[] = {
 	&board_group,
 	&statistics_group,
+	NULL
+};
+
+static ssize_t guarded_show(struct device *dev, struct device_attribute *attr, char *buf)
+{
+	return aclhost_list_guards(buf);
+}
+static DEVICE_ATTR_RO(guarded);
+
+static struct attribute *grant_attrs[] = {
+	&dev_attr_guarded.attr,
+	NULL
+};
+
+static const struct attribute_group grant_group = {
+	.attrs = grant_attrs,
+};
+
+const struct attribute_group *aclhost_grant_groups[] = {
+	&grant_group,
 	NULL
 };

@@ -79,8 +79,8 @@ struct aclhost_holder {
 #define ACLHOST_CAP_PROGRAM_PLL	0x04U /* PROGRAM needs ACLHOST_PROGRAM_PLL */
 #define ACLHOST_CAP_TEMPERATURE	0x08U
 #define ACLHOST_CAP_FAST_DMA	0x10U /* the board is in fast mode now */
-#define ACLHOST_CAP_JTAG	0x20U /* this caller may BEGIN_JTAG */
-#define ACLHOST_CAP_MASK_ERRORS	0x40U /* we, not firmware, decide what link loss does */
+#define ACLHOST_CAP_JTAG	0x20U /* this caller may BEGIN_JTAG without a grant */
+#define ACLHOST_CAP_MASK_ERRORS	0x40U /* no attempt to protect the host has failed */
 #define ACLHOST_CAP_CHANNELS	0x80U /* the base image has host channels */
 #define ACLHOST_CAP_CLOCK	0x100U /* KERNEL_CLOCK exists */
 #define ACLHOST_CAP_CLOCK_UNSET	0x200U /* the PLL is not set for the design, or is wrong */
@@ -89,6 +89,7 @@ struct aclhost_holder {
 #define ACLHOST_CAP_UNEXAMINED	0x1000U /* it came back, and no claim has examined it yet */
 #define ACLHOST_CAP_DESIGN_USED	0x2000U /* a user other than the caller has run it */
 #define ACLHOST_CAP_DESIGN_UNKNOWN 0x4000U /* its clock or users are not known: PROGRAM it anew */
+#define ACLHOST_CAP_JTAG_GRANT	0x8000U /* ACLHOST_JTAG_GRANT counts: no jtag_root_only */
 
 #define ACLHOST_INFO_SIZE_V0	232
 
@@ -305,7 +306,7 @@ struct aclhost_clock {
 /*
  * SET_CABLE_ID fills the scratch word by which a JTAG cable is told from the
  * others; the cable_id attribute in sysfs shows it. EOPNOTSUPP if the
- * base image has none.
+ * base image has none; EACCES for a new ID without ACLHOST_CAP_JTAG.
  */
 struct aclhost_cable_id {
 	__u32 size;
@@ -314,14 +315,24 @@ struct aclhost_cable_id {
 	__u32 reserved;
 };
 
+/* The misc device, and its file under /dev. Scripts take /dev/acl* for the boards. */
+#define ACLHOST_GRANT_NAME	"aclhost-jtag"
+#define ACLHOST_GRANT_NODE	"opencl-fpga/jtag"
+
+#define ACLHOST_JTAG_GRANT	0x01U /* grant is a descriptor of that file, open for writing */
+#define ACLHOST_JTAG_UNPROTECTED 0x02U /* go on even if the host may restart */
+#define ACLHOST_JTAG_TRY	0x04U /* only find out: undo all at once, and return 0 */
+
 /*
- * BEGIN_JTAG waits for running calls, takes the board offline and masks link
- * errors at the port above it, given ACLHOST_CAP_MASK_ERRORS. It works whatever
- * the board's fault, and returns a new close-on-exec descriptor, the guard, which
- * the programmer should inherit. EACCES without ACLHOST_CAP_JTAG; EBUSY if the
- * port has a guard.
+ * BEGIN_JTAG waits for running calls, takes the board offline, and keeps the port
+ * above it from reporting the loss of the link or switching off the slot. It works
+ * whatever the board's fault, and returns a new close-on-exec descriptor, the guard,
+ * which the programmer should inherit.
+ *   EACCES      neither ACLHOST_CAP_JTAG, nor a grant and ACLHOST_CAP_JTAG_GRANT
+ *   EOPNOTSUPP  there is no port, or it would still report the loss
+ *   EBUSY       the port has a guard
  *
- * END_JTAG on the guard, or its last close, waits up to 5 s for the board,
+ * END_JTAG on the guard, or its last close, waits up to 5 s for the board and 2 s more,
  * retrains the link, restores the masks and configuration space, and examines
  * the board. The claim goes on. END_JTAG gives EIO if there is a fault, and
  * ENODEV if the host removed the board meanwhile: open its new node then.
@@ -333,6 +344,10 @@ struct aclhost_cable_id {
 struct aclhost_jtag {
 	__u32 size;
 	__u32 flags;
+
+	/* Since interface version 2 */
+	__s32 grant;
+	__u32 reserved;
 };
 
 /*
@@ -350,12 +365,16 @@ struct aclhost_reset {
 
 /*
  * SET_QUARTUS_VERSION replaces the text that the base image was built with.
- * EOPNOTSUPP if it has no room for it; EACCES without ACLHOST_CAP_JTAG.
+ * EOPNOTSUPP if it has no room for it; EACCES as for BEGIN_JTAG.
  */
 struct aclhost_quartus_version {
 	__u32 size;
 	__u32 flags;
 	char text[32];		/* NUL-terminated */
+
+	/* Since interface version 2 */
+	__s32 grant;		/* with ACLHOST_JTAG_GRANT */
+	__u32 reserved;
 };
 
 #define ACLHOST_CHANNEL_WRITE	0x01U /* the channel to the board */

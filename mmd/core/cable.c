@@ -21,6 +21,8 @@
 #define MAX_CABLES 128
 #define MAX_CHAIN_IDS 16
 #define MAX_DEVICE_INDEX 255
+/* Set in every ID, by our driver and by the vendor's library. */
+#define ID_MARK 0x80000000U
 
 __asm__(".pushsection .rodata\n"
 	"finder_text: .incbin \"mmd/core/" FINDER "\"\n"
@@ -30,13 +32,15 @@ extern const char finder_text[] __attribute__((visibility("hidden")));
 
 struct chain {
 	struct cable cable; /* its device is the match, else the last FPGA, else 0 */
-	unsigned int fpgas;
-	bool matches;
+	unsigned int fpgas; /* of the board's family */
+	bool matches, has_given;
 	size_t id_count;
 	uint32_t ids[MAX_CHAIN_IDS];
 };
 
 struct survey {
+	enum aclhost_family_id family;
+	unsigned int given;  /* the place that the user gave, or 0 */
 	uint32_t id;	     /* the board's; 0 for one that is not on the bus */
 	bool sure;	     /* the board has just taken the ID, so its cable cannot show another */
 	bool taken;	     /* false without quartus_stp */
@@ -46,7 +50,7 @@ struct survey {
 };
 
 /* text is like "8badf00d @1: 10AX115H1 (0x02E660DD)". */
-static void note_device(struct chain *chain, const char *text, uint32_t id)
+static void note_device(struct chain *chain, const char *text, const struct survey *survey)
 {
 	const char *place = strstr(text, " @");
 	unsigned int index;
@@ -57,9 +61,9 @@ static void note_device(struct chain *chain, const char *text, uint32_t id)
 	index = (unsigned int)strtoul(place + 2, &name, 10);
 	if (isxdigit((unsigned char)*text) && chain->id_count < MAX_CHAIN_IDS)
 		chain->ids[chain->id_count++] = (uint32_t)strtoul(text, NULL, 16);
-	chain->matches = id && strtoul(text, NULL, 16) == id;
-	/* Arria 10 and Stratix 10 part numbers. */
-	if (chain->matches || !strncmp(name, ": 10A", 5) || !strncmp(name, ": 1S", 4)) {
+	chain->matches = survey->id && strtoul(text, NULL, 16) == survey->id;
+	if (chain->matches || chip_is_of(name + strspn(name, ": "), survey->family)) {
+		chain->has_given |= index == survey->given;
 		chain->cable.device = index;
 		chain->fpgas++;
 	}
@@ -78,7 +82,7 @@ static void read_survey(struct survey *survey, char *output)
 			chain = next;
 			survey->count++;
 		} else if (chain && !strncmp(line, device_tag, strlen(device_tag))) {
-			note_device(chain, line + strlen(device_tag), survey->id);
+			note_device(chain, line + strlen(device_tag), survey);
 		} else if (!*survey->complaint) {
 			sscanf(line, "aclhost-error %199[^\n]", survey->complaint);
 		}
@@ -92,7 +96,6 @@ static int take_survey(struct survey *survey, const struct workdir *dir, struct 
 	char *output;
 	int ret;
 
-	*survey = (struct survey){ .id = survey->id, .sure = survey->sure };
 	ret = workdir_write(dir, FINDER, script, error);
 	if (!ret)
 		ret = quartus_run(dir, argv, -1, FINDER_TIMEOUT_S, error);
@@ -163,6 +166,15 @@ static bool is_only_board(const struct neighbours *others)
 	return true;
 }
 
+/* Quartus calls a cable of another host's server "USB-Blaster on HOST [PORT]". */
+static bool may_be_another_hosts(const struct chain *chain)
+{
+	for (size_t i = 0; i < chain->id_count; i++)
+		if (chain->ids[i] & ID_MARK)
+			return true;
+	return strstr(chain->cable.name, " on ");
+}
+
 static int pick_chain(const struct chain **chain, const struct survey *survey,
 		      const struct neighbours *others, const char *name, struct error *error)
 {
@@ -194,6 +206,9 @@ static int pick_chain(const struct chain **chain, const struct survey *survey,
 			(*chain)->cable.name);
 	if (!*name && (survey->count > 1 || !is_only_board(others)))
 		return refuse(survey, "cannot tell which JTAG cable is the board's", error);
+	if (!*name && may_be_another_hosts(*chain))
+		return refuse(survey, "the only JTAG cable may lead to another host's board",
+			      error);
 	return 0;
 }
 
@@ -211,8 +226,9 @@ static int pick_device(struct cable *cable, const struct chain *chain, struct er
 				 "JTAG cable '%s' has %u FPGAs; set " INDEX_VARIABLE
 				 " to the board's place in the list of jtagconfig",
 				 cable->name, chain->fpgas);
-	if (given || !cable->device)
-		cable->device = given ? given : 1;
+	if (given)
+		cable->device = given;
+	cable->seen = given ? chain->has_given : chain->fpgas;
 	return 0;
 }
 
@@ -266,7 +282,7 @@ static bool is_elsewhere(const struct survey *survey, const struct chain *chain,
 static int rule_out_others(const struct survey *survey, const struct chain *chain,
 			   const struct neighbours *others, struct error *error)
 {
-	const struct neighbour *doubt = NULL;
+	const struct neighbour *doubt = NULL, *idle = NULL;
 
 	for (size_t i = 0; i < others->count; i++) {
 		const struct neighbour *card = &others->cards[i];
@@ -277,9 +293,19 @@ static int rule_out_others(const struct survey *survey, const struct chain *chai
 				"JTAG cable '%s' leads to %s, which is %s; give the cable of the board that you mean",
 				chain->cable.name, card->id.name,
 				*card->use ? card->use : "another board");
-		if (*card->use && !is_elsewhere(survey, chain, card))
+		if (is_elsewhere(survey, chain, card))
+			continue;
+		if (*card->use)
 			doubt = card;
+		else if (card->healthy && card->has_register)
+			idle = card;
 	}
+	/* It would lose its link without a guard, and quartus_stp could have told. */
+	if (!doubt && idle)
+		return error_set(
+			error, ENXIO,
+			"JTAG cable '%s' may lead to %s; put quartus_stp on PATH to tell cables apart",
+			chain->cable.name, idle->id.name);
 	if (!doubt)
 		return 0;
 	return error_set(error, EBUSY, "JTAG cable '%s' may lead to %s, which is %s; %s%s",
@@ -306,19 +332,18 @@ int cable_find(struct cable *cable, const struct board *board, enum aclhost_fami
 	       const char *given, const struct workdir *dir, struct error *error)
 {
 	struct neighbours others = { 0 };
-	struct survey survey = { 0 };
+	struct survey survey = { .family = family };
 	int ret = read_wishes(cable, given ? given : getenv(CABLE_VARIABLE), error);
 
 	if (ret)
 		return ret;
+	survey.given = cable->device;
 	survey.sure = board && board_mark(board, &survey.id);
 	ret = take_survey(&survey, dir, error);
 	if (ret == -ENOENT && cable->name[0])
 		ret = 0;
 	if (!ret && !matching_chain(&survey))
 		ret = neighbours_find(&others, board, family, error);
-	if (!ret && survey.count && neighbours_mark(&others))
-		ret = take_survey(&survey, dir, error);
 	if (!ret)
 		ret = choose(cable, &survey, &others, error);
 	if (ret == -ENXIO && *survey.complaint)

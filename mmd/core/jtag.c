@@ -3,10 +3,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pwd.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "mmd/core/clock.h"
@@ -15,36 +17,128 @@
 #define RETURN_WAIT_S 30
 #define POLL_US 100000
 
+#define GRANT_PATH "/dev/" ACLHOST_GRANT_NODE
+#define UNPROTECTED \
+	"the slot's PCIe errors cannot be masked, so the host may restart when JTAG takes the link down"
+
+static struct line user_name(void)
+{
+	struct passwd entry, *found = NULL;
+	char buffer[1024];
+
+	getpwuid_r(getuid(), &entry, buffer, sizeof(buffer), &found);
+	return line_format("%s", found ? found->pw_name : "USER");
+}
+
+static int open_grant(void)
+{
+	return open(GRANT_PATH, O_WRONLY | O_CLOEXEC);
+}
+
+int jtag_check_grant(bool root_only, struct error *error)
+{
+	int grant;
+
+	if (root_only)
+		return error_set(
+			error, EACCES,
+			"JTAG is reserved for root on this host (module parameter jtag_root_only); compile for the board's base, or ask the operator to load yours");
+	grant = open_grant();
+	if (grant >= 0) {
+		close(grant);
+		return 0;
+	}
+	if (errno == ENOENT)
+		return error_set(
+			error, EACCES,
+			"JTAG is not granted here, where " GRANT_PATH
+			" is missing; ask the operator to load your base, or to give the container that device and run 'sudo usermod -aG " ACLHOST_GRANT_NAME
+			" USER'");
+	return error_set(
+		error, EACCES,
+		"JTAG is not granted to you (" GRANT_PATH
+		": %s); compile for the board's base, or ask the operator to load yours, or to run 'sudo usermod -aG " ACLHOST_GRANT_NAME
+		" %s' and then log in again",
+		strerror(errno), user_name().text);
+}
+
 int jtag_check_allowed(const struct board *board, struct error *error)
 {
 	if (board->info.caps & ACLHOST_CAP_JTAG)
 		return 0;
-	return error_set(
-		error, EACCES,
-		"JTAG is reserved for root on this host (module parameter jtag_root_only); compile for the board's base, or ask the operator to load yours");
+	return jtag_check_grant(!(board->info.caps & ACLHOST_CAP_JTAG_GRANT), error);
+}
+
+/* Returns a negative errno on failure. Root needs no grant, so the driver judges its lack. */
+static int call_with_grant(const struct board *board, unsigned long command, void *request,
+			   int32_t *grant)
+{
+	int ret;
+
+	*grant = open_grant();
+	ret = ioctl(board->fd, command, request);
+	if (ret < 0)
+		ret = -errno;
+	if (*grant >= 0)
+		close(*grant);
+	return ret;
+}
+
+static int begin(const struct board *board, uint32_t flags, struct error *error)
+{
+	struct aclhost_jtag request = { .size = sizeof(request),
+					.flags = flags | ACLHOST_JTAG_GRANT };
+	int ret = call_with_grant(board, ACLHOST_IOCTL_BEGIN_JTAG, &request, &request.grant);
+
+	if (ret >= 0)
+		return ret;
+	if (ret == -EBUSY)
+		return error_set(
+			error, EBUSY,
+			"%s: an earlier JTAG programmer is still at work on this slot; wait for quartus_pgm to end",
+			board->id.name);
+	if (ret == -EOPNOTSUPP)
+		return error_set(
+			error, EOPNOTSUPP,
+			UNPROTECTED
+			"; compile for the board's base, or ask the operator to take that risk with 'aclhost program --jtag %s FILE.aocx'",
+			board->id.name);
+	return board_fail(board, -ret, "begin JTAG programming", error);
+}
+
+int jtag_check_host(struct board *board, bool by_name, struct error *error)
+{
+	int ret = begin(board, ACLHOST_JTAG_TRY | (by_name ? ACLHOST_JTAG_UNPROTECTED : 0), error);
+
+	return ret ?: board_query(board, &board->info, error);
 }
 
 void jtag_warn_if_unmasked(const struct board *board)
 {
 	if (!(board->info.caps & ACLHOST_CAP_MASK_ERRORS))
 		fprintf(stderr,
-			"aclhost: warning: %s: the kernel does not control PCIe error reporting here, so the host may restart when JTAG takes the link down; if it does, turn off fatal PCIe errors for this slot in the firmware setup\n",
+			"aclhost: warning: %s: " UNPROTECTED
+			"; if it does, turn off fatal PCIe errors for this slot in the firmware setup\n",
 			board->id.name);
 }
 
-int jtag_begin(const struct board *board, struct error *error)
+int jtag_begin(const struct board *board, bool by_name, struct error *error)
 {
-	struct aclhost_jtag request = { .size = sizeof(request) };
-	int guard = ioctl(board->fd, ACLHOST_IOCTL_BEGIN_JTAG, &request);
+	return begin(board, by_name ? ACLHOST_JTAG_UNPROTECTED : 0, error);
+}
 
-	if (guard >= 0)
-		return guard;
-	if (errno == EBUSY)
-		return error_set(
-			error, EBUSY,
-			"%s: an earlier JTAG programmer is still at work on this slot; wait for quartus_pgm to end",
-			board->id.name);
-	return board_fail(board, errno, "begin JTAG programming", error);
+int jtag_record_quartus(struct board *board, struct span version, struct error *error)
+{
+	struct aclhost_quartus_version request = { .size = sizeof(request),
+						   .flags = ACLHOST_JTAG_GRANT };
+	int ret;
+
+	if (version.size)
+		memcpy(request.text, version.data, MIN(version.size, sizeof(request.text) - 1));
+	ret = call_with_grant(board, ACLHOST_IOCTL_SET_QUARTUS_VERSION, &request, &request.grant);
+	if (ret && ret != -EOPNOTSUPP)
+		return board_fail(board, -ret, "record the Quartus version", error);
+	return board_query(board, &board->info, error);
 }
 
 /* The address is what stays: the new node may have another name. */

@@ -7,10 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <sys/random.h>
 
 #define FIRST_VERSION_WITH_ID 0xa0c7c1e3
-#define ID_MARK 0x80000000U
 
 static void read_state(struct neighbour *card)
 {
@@ -21,10 +19,9 @@ static void read_state(struct neighbour *card)
 	const char *version = udev_device_get_sysattr_value(node, "version");
 
 	card->cable_id = id ? (uint32_t)strtoul(id, NULL, 16) : 0;
-	card->must_be_asked = !id;
 	card->has_register = version && strtoul(version, NULL, 16) >= FIRST_VERSION_WITH_ID;
 	card->healthy = !strcmp(udev_device_get_sysattr_value(node, "fault") ?: "", "none") &&
-			!strcmp(udev_device_get_sysattr_value(node, "examined") ?: "1", "1");
+			!strcmp(udev_device_get_sysattr_value(node, "examined") ?: "", "1");
 	udev_device_unref(node);
 	udev_unref(udev);
 }
@@ -36,60 +33,26 @@ bool board_mark(const struct board *board, uint32_t *id)
 
 	read_state(&state);
 	*id = state.cable_id;
-	if (!*id) {
-		if (getrandom(id, sizeof(*id), 0) < 0)
-			return false;
-		*id |= ID_MARK;
-	}
 	request.id = *id;
-	return !ioctl(board->fd, ACLHOST_IOCTL_SET_CABLE_ID, &request);
+	return *id && !ioctl(board->fd, ACLHOST_IOCTL_SET_CABLE_ID, &request);
 }
 
-static void note_use(struct neighbour *card, const struct aclhost_info *info)
+static void note_use(struct neighbour *card)
 {
 	char holder[HOLDER_TEXT_SIZE];
-
-	board_holder_text(&info->holder, holder);
-	if (info->holder.held)
-		snprintf(card->use, sizeof(card->use), "held by %s", holder);
-	else if (info->fault == ACLHOST_FAULT_JTAG) /* the guard outlives the claim */
-		snprintf(card->use, sizeof(card->use), "being programmed over JTAG");
-}
-
-/* With mark, a free board is claimed for as long as it takes to give it an ID. */
-static bool visit(struct neighbour *card, bool mark)
-{
 	struct error ignored;
 	struct board board;
-	bool marked = false;
-	uint32_t id;
 
-	card->use[0] = '\0';
 	if (board_open(&board, &card->id, &ignored)) {
 		snprintf(card->use, sizeof(card->use), "not open to this process");
-		return false;
+		return;
 	}
-	if (mark && !board_claim(&board, BOARD_CLAIM_WAIT_MS, &ignored))
-		marked = board_mark(&board, &id);
-	else
-		note_use(card, &board.info);
-	if (marked)
-		card->cable_id = id;
+	board_holder_text(&board.info.holder, holder);
+	if (board.info.holder.held)
+		snprintf(card->use, sizeof(card->use), "held by %s", holder);
+	else if (board.info.fault == ACLHOST_FAULT_JTAG) /* the guard outlives the claim */
+		snprintf(card->use, sizeof(card->use), "being programmed over JTAG");
 	board_close(&board);
-	return marked;
-}
-
-bool neighbours_mark(struct neighbours *neighbours)
-{
-	bool any = false;
-
-	for (size_t i = 0; i < neighbours->count; i++) {
-		struct neighbour *card = &neighbours->cards[i];
-
-		if (card->must_be_asked && !card->other_family)
-			any |= visit(card, true);
-	}
-	return any;
 }
 
 /* A card with IDs that we do not know may be of any family. */
@@ -112,7 +75,7 @@ static void examine(struct neighbour *card, struct udev_device *pci, const struc
 			card->id = bound[i];
 	if (*card->id.name) {
 		read_state(card);
-		visit(card, false);
+		note_use(card);
 	} else if (driver) {
 		snprintf(card->use, sizeof(card->use), "bound to driver %s", driver);
 	}

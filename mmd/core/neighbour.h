@@ -9,7 +9,6 @@
 struct neighbour {
 	struct board_id id; /* the name is empty unless our driver is bound */
 	uint32_t cable_id;  /* 0 if it has none, or we do not know it */
-	bool must_be_asked; /* its module is too old to show the ID */
 	bool has_register;  /* its base image has CABLE_ID */
 	bool healthy;	    /* so its register still holds the ID */
 	bool other_family;  /* Quartus would refuse to give it our file */
@@ -28,9 +27,6 @@ struct neighbours {
  */
 int neighbours_find(struct neighbours *neighbours, const struct board *board,
 		    enum aclhost_family_id family, struct error *error);
-
-/* Claims each free twin that must be asked, to give it an ID. Returns whether any took one. */
-bool neighbours_mark(struct neighbours *neighbours);
 
 /* Its name, or its address if it has none. */
 static inline const char *neighbour_label(const struct neighbour *card)

@@ -67,7 +67,9 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 {
 	int ret;
 
-	*job = (struct program_job){ .board = board, .image = image };
+	*job = (struct program_job){ .board = board,
+				     .image = image,
+				     .by_name = options->force_jtag };
 	job->dir.fd = job->dir.output = -1;
 	ret = board_query(board, &board->info, error);
 	if (!ret && board->info.fault == ACLHOST_FAULT_REMOVED)

@@ -23,7 +23,7 @@ struct program_choice program_choose(const struct image *image, const struct acl
 
 struct program_options {
 	const char *label; /* names the image in messages */
-	bool force_jtag;
+	bool force_jtag;   /* an operator asks for it by name, even if the host may restart */
 	bool any_board_name;
 	bool ignore_rom;	/* judge the image by the type of board, not by the loaded design */
 	bool caller_sets_clock; /* after a bare fpga.bin, as Intel's runtime does */
@@ -46,6 +46,7 @@ struct program_job {
 	struct board *board;
 	const struct image *image;
 	struct program_choice choice;
+	bool by_name;	    /* as force_jtag */
 	struct workdir dir; /* for JTAG only */
 	struct cable cable; /* likewise */
 };

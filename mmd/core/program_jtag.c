@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "mmd/core/jtag.h"
@@ -47,17 +45,6 @@ static int check_new_base(const struct board *board, const struct image *image, 
 		board->id.name, board->info.base_id, base_id);
 }
 
-static int record_quartus_version(struct board *board, struct span version, struct error *error)
-{
-	struct aclhost_quartus_version request = { .size = sizeof(request) };
-
-	if (version.size)
-		memcpy(request.text, version.data, MIN(version.size, sizeof(request.text) - 1));
-	if (ioctl(board->fd, ACLHOST_IOCTL_SET_QUARTUS_VERSION, &request) && errno != EOPNOTSUPP)
-		return board_fail(board, errno, "record the Quartus version", error);
-	return board_query(board, &board->info, error);
-}
-
 /* Neither a stall nor a stuck controller for partial reconfiguration needs JTAG. */
 static void offer_reset(const struct board *board, struct error *error)
 {
@@ -93,7 +80,7 @@ int program_jtag(const struct program_job *job, struct error *error)
 	struct error cause;
 	int guard, failure, ret;
 
-	guard = jtag_begin(board, error);
+	guard = jtag_begin(board, job->by_name, error);
 	if (guard < 0)
 		return guard;
 	failure = run_programmer(job, guard, &cause);
@@ -104,13 +91,16 @@ int program_jtag(const struct program_job *job, struct error *error)
 	}
 	if (!ret)
 		ret = check_new_base(board, job->image, error);
-	return ret ? ret : record_quartus_version(board, job->image->quartus_version, error);
+	return ret ? ret : jtag_record_quartus(board, job->image->quartus_version, error);
 }
 
 int program_gather_for_jtag(struct program_job *job, struct error *error)
 {
+	enum aclhost_family_id family = board_family(&job->board->info);
 	int ret = jtag_check_allowed(job->board, error);
 
+	if (!ret)
+		ret = jtag_check_host(job->board, job->by_name, error);
 	if (!ret)
 		ret = quartus_find(PROGRAMMER, NULL, error);
 	if (!ret)
@@ -118,8 +108,9 @@ int program_gather_for_jtag(struct program_job *job, struct error *error)
 	if (!ret)
 		ret = workdir_write(&job->dir, SOF_NAME, job->image->sof, error);
 	if (!ret)
-		ret = cable_find(&job->cable, job->board, board_family(&job->board->info), NULL,
-				 &job->dir, error);
+		ret = cable_find(&job->cable, job->board, family, NULL, &job->dir, error);
+	if (!ret)
+		ret = cable_confirm(&job->cable, family, &job->dir, error);
 	if (ret && !strstr(job->choice.reason, "aclhost reset"))
 		offer_reset(job->board, error);
 	return ret;

@@ -42,7 +42,8 @@ char *quartus_output(const struct workdir *dir);
 
 struct cable {
 	char name[128];	     /* for quartus_pgm -c */
-	unsigned int device; /* the FPGA's place in the chain, from 1 */
+	unsigned int device; /* the FPGA's place in the chain, from 1; 0 if it is not known yet */
+	bool seen;	     /* Quartus has shown an FPGA of the board's family there */
 };
 
 /*
@@ -53,5 +54,23 @@ struct cable {
  */
 int cable_find(struct cable *cable, const struct board *board, enum aclhost_family_id family,
 	       const char *given, const struct workdir *dir, struct error *error);
+/* Fails, with jtagconfig's reason, unless the cable has an FPGA of that family at its place. */
+int cable_confirm(struct cable *cable, enum aclhost_family_id family, const struct workdir *dir,
+		  struct error *error);
+
+#define CHIP_NAME_SIZE 128
+#define MAX_CHIPS 16
+
+struct chips {
+	unsigned int count;
+	char names[MAX_CHIPS][CHIP_NAME_SIZE]; /* in the order of the chain */
+	char all[300];			       /* for messages */
+};
+
+/* Asks jtagconfig, and fails with its complaint. Gives the cable its whole name. */
+int cable_list_chips(struct cable *cable, struct chips *chips, const struct workdir *dir,
+		     struct error *error);
+/* Whether Quartus's name for a chip is that of an FPGA of the family. */
+bool chip_is_of(const char *name, enum aclhost_family_id family);
 
 #endif

@@ -13,9 +13,6 @@ int reset_bus(struct board *board, struct error *error)
 
 	if (ret || !code)
 		return ret;
-	/* Linux gives the same answer for a device that does not return from the reset. */
-	if (code == EOPNOTSUPP && board->info.fault == ACLHOST_FAULT_LINK)
-		code = EIO;
 	if (code == EXDEV)
 		return error_set(
 			error, code,

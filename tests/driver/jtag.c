@@ -9,6 +9,7 @@
 #include "tests/model/control.h"
 
 #define ROOT_ONLY "/sys/module/aclhost/parameters/jtag_root_only"
+#define GRANT "/dev/" ACLHOST_GRANT_NODE
 #define NOBODY 65534
 
 static int set_quartus_version(int fd, const char *text)
@@ -258,20 +259,102 @@ TEST_F(jtag, the_board_keeps_the_quartus_version)
 	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
 }
 
-TEST_F(jtag, it_can_be_reserved_for_root)
+TEST_F(jtag, only_root_has_it_without_a_grant)
 {
+	struct aclhost_cable_id cable = { .size = sizeof(cable), .id = 0x80000001 };
+	int read_only = open(GRANT, O_RDONLY);
+
 	NEEDS_MODEL();
-	ASSERT_EQ(0, write_attribute(ROOT_ONLY, "1"));
-	EXPECT_NE(0, info_of(self->fd).caps & ACLHOST_CAP_JTAG);
+	EXPECT_NE(0, self->info.caps & ACLHOST_CAP_JTAG);
 	ASSERT_EQ(0, seteuid(NOBODY));
 	EXPECT_EQ(0, info_of(self->fd).caps & ACLHOST_CAP_JTAG);
-	EXPECT_EQ(-EACCES, begin_jtag(self->fd));
+	EXPECT_EQ(-EACCES, call(self->fd, ACLHOST_IOCTL_SET_CABLE_ID, &cable));
+	ASSERT_EQ(-EACCES, begin_jtag(self->fd));
 	EXPECT_EQ(-EACCES, set_quartus_version(self->fd, "1"));
+	EXPECT_EQ(-1, open(GRANT, O_WRONLY));
+	EXPECT_EQ(-EACCES, begin_jtag_with(self->fd, ACLHOST_JTAG_GRANT, read_only));
+	EXPECT_EQ(-EACCES, begin_jtag_with(self->fd, ACLHOST_JTAG_GRANT, self->fd));
+	EXPECT_EQ(-EACCES, begin_jtag_with(self->fd, ACLHOST_JTAG_GRANT, -1));
+}
+
+TEST_F(jtag, a_grant_counts_unless_it_is_reserved_for_root)
+{
+	int grant = open(GRANT, O_WRONLY);
+
+	NEEDS_MODEL();
+	ASSERT_GE(grant, 0);
+	ASSERT_EQ(0, write_attribute(ROOT_ONLY, "1"));
+	EXPECT_EQ(0, end_jtag(begin_jtag(self->fd)));
+	ASSERT_EQ(0, seteuid(NOBODY));
+	EXPECT_EQ(0, info_of(self->fd).caps & (ACLHOST_CAP_JTAG | ACLHOST_CAP_JTAG_GRANT));
+	EXPECT_EQ(-EACCES, begin_jtag_with(self->fd, ACLHOST_JTAG_GRANT, grant));
 	ASSERT_EQ(0, seteuid(0));
 	ASSERT_EQ(0, write_attribute(ROOT_ONLY, "0"));
 
 	ASSERT_EQ(0, seteuid(NOBODY));
-	EXPECT_EQ(0, end_jtag(begin_jtag(self->fd)));
+	EXPECT_EQ(-EACCES, begin_jtag_with(self->fd, 0, grant));
+	EXPECT_EQ(0, end_jtag(begin_jtag_with(self->fd, ACLHOST_JTAG_GRANT, grant)));
+}
+
+TEST_F(jtag, the_link_gets_two_seconds_to_settle_and_is_not_left_marked_as_failing)
+{
+	uint64_t violations;
+	int guard;
+
+	NEEDS_MODEL();
+	violations = knob("violations");
+	set_knob("settle_ms", 2000);
+	guard = begin_jtag(self->fd);
+	reconfigure();
+	EXPECT_EQ(0, end_jtag(guard));
+	set_knob("settle_ms", 0);
+	EXPECT_EQ(violations, knob("violations"));
+	EXPECT_EQ(0, port_express(PCI_EXP_LNKSTA) & PCI_EXP_LNKSTA_LBMS);
+	EXPECT_EQ(0, set_quartus_version(self->fd, self->info.quartus_version));
+}
+
+TEST_F(jtag, a_board_that_does_not_survive_a_bus_reset_has_a_fault)
+{
+	struct aclhost_reset reset = { .size = sizeof(reset) };
+	int guard;
+
+	NEEDS_MODEL();
+	guard = begin_jtag(self->fd);
+	set_knob("link_down", 1);
+	close(guard);
+	EXPECT_EQ(-EIO, call(self->fd, ACLHOST_IOCTL_RESET, &reset));
+	EXPECT_EQ(ACLHOST_FAULT_LINK, info_of(self->fd).fault);
+	set_knob("link_down", 0);
+}
+
+TEST_F(jtag, a_probe_reads_no_bar_that_was_cleared)
+{
+	struct aclhost_claim reply;
+	uint64_t before;
+	int guard, fresh;
+
+	NEEDS_MODEL();
+	before = knob("unclaimed_reads");
+	guard = begin_jtag(self->fd);
+	ASSERT_EQ(0, bind_board(&self->info, "unbind"));
+	reconfigure();
+	ASSERT_EQ(0, bind_board(&self->info, "bind"));
+	EXPECT_EQ(-ENODEV, end_jtag(guard));
+	fresh = open_board();
+	ASSERT_EQ(0, claim(fresh, 0, &reply));
+	EXPECT_EQ(ACLHOST_FAULT_NONE, reply.fault);
+
+	/* As JTAG by hand: the guard only keeps the drop from the host, and ends before the probe.
+	 */
+	guard = begin_jtag(fresh);
+	ASSERT_EQ(0, bind_board(&self->info, "unbind"));
+	reconfigure();
+	close(guard);
+	EXPECT_EQ(0, bind_board(&self->info, "bind"));
+	ASSERT_EQ(before, knob("unclaimed_reads"));
+	fresh = claim_board();
+	EXPECT_TRUE(round_trip(fresh));
+	EXPECT_EQ(0, set_quartus_version(fresh, self->info.quartus_version));
 }
 
 TEST_HARNESS_MAIN

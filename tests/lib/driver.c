@@ -199,12 +199,17 @@ int rebind(int fd)
 	return claim(fd, 0, &reply) ?: fd;
 }
 
-int begin_jtag(int fd)
+int begin_jtag_with(int fd, uint32_t flags, int grant)
 {
-	struct aclhost_jtag request = { .size = sizeof(request) };
+	struct aclhost_jtag request = { .size = sizeof(request), .flags = flags, .grant = grant };
 	int guard = ioctl(fd, ACLHOST_IOCTL_BEGIN_JTAG, &request);
 
 	return guard < 0 ? -errno : guard;
+}
+
+int begin_jtag(int fd)
+{
+	return begin_jtag_with(fd, 0, 0);
 }
 
 int end_jtag(int guard)
@@ -212,17 +217,36 @@ int end_jtag(int guard)
 	return call(guard, ACLHOST_IOCTL_END_JTAG, NULL);
 }
 
-uint32_t port_aer(unsigned int reg)
+#define CONFIG_WORDS (PCI_CFG_SPACE_EXP_SIZE / 4)
+
+static void read_port(uint32_t config[CONFIG_WORDS])
 {
-	uint32_t config[1024] = { 0 }, at = PCI_CFG_SPACE_SIZE;
 	char path[128];
 	int fd;
 
 	snprintf(path, sizeof(path), "/sys/class/aclhost/%s/device/../config", board_name());
 	fd = open(path, O_RDONLY | O_CLOEXEC);
-	if (read(fd, config, sizeof(config)) != sizeof(config))
+	if (read(fd, config, PCI_CFG_SPACE_EXP_SIZE) != PCI_CFG_SPACE_EXP_SIZE)
 		abort();
 	close(fd);
+}
+
+uint16_t port_express(unsigned int reg)
+{
+	uint32_t config[CONFIG_WORDS] = { 0 }, at;
+
+	read_port(config);
+	at = config[PCI_CAPABILITY_LIST / 4] & 0xff;
+	while (at && (config[at / 4] & 0xff) != PCI_CAP_ID_EXP)
+		at = config[at / 4] >> 8 & 0xff;
+	return (uint16_t)(config[(at + reg) / 4] >> reg % 4 * 8);
+}
+
+uint32_t port_aer(unsigned int reg)
+{
+	uint32_t config[CONFIG_WORDS] = { 0 }, at = PCI_CFG_SPACE_SIZE;
+
+	read_port(config);
 	while (at && PCI_EXT_CAP_ID(config[at / 4]) != PCI_EXT_CAP_ID_ERR)
 		at = PCI_EXT_CAP_NEXT(config[at / 4]);
 	return config[(at + reg) / 4];

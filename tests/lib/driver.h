@@ -57,7 +57,10 @@ int rebind(int fd);
 
 /* Returns the guard. */
 int begin_jtag(int fd);
+int begin_jtag_with(int fd, uint32_t flags, int grant);
 int end_jtag(int guard);
+/* A register of the PCI Express capability of the port above the board. */
+uint16_t port_express(unsigned int reg);
 /* A register of the AER capability of the port above the board. */
 uint32_t port_aer(unsigned int reg);
 bool link_loss_is_masked(void);

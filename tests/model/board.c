@@ -239,7 +239,7 @@ static bool dispatch(struct board *b, unsigned int bar, struct access *a)
 	b->host->spend_ns(b->context, cost(b, a->write ? WRITE_COST_NS : READ_COST_NS));
 	board_enter(b);
 	if (b->now < b->link_ready_at)
-		violation(b, "link_not_ready", "%s within 100 ms of the link's return", verb);
+		violation(b, "link_not_ready", "%s before the link has settled", verb);
 	if (pr_blocks_bar(b) || (!a->write && mover_is_stuck(b)))
 		time_out(b, bar, a);
 	else if (offset % 4 + a->size > 4)

@@ -54,6 +54,9 @@
 	/* The link and JTAG */                                   \
 	X(blank, 0)                                               \
 	X(hotplug, 0)                                             \
+	X(slot_power, 0)                                          \
+	X(firmware_port, 0)                                       \
+	X(settle_ms, 0)                                           \
 	X(surprise_down_survivable, 0)                            \
 	X(best_link_gen, 3)                                       \
 	X(link_gen, 3)                                            \
@@ -88,6 +91,7 @@
 	/* Counters */                                            \
 	X(violations, 0)                                          \
 	X(completion_timeouts, 0)                                 \
+	X(unclaimed_reads, 0)                                     \
 	X(mode_writes, 0)                                         \
 	X(leaked_tags, 0)                                         \
 	X(hot_resets, 0)                                          \

@@ -32,7 +32,7 @@ void link_update(struct board *b)
 		return;
 	}
 	b->knob.link_gen = 1;
-	b->link_ready_at = b->now + 100 * MS;
+	b->link_ready_at = b->now + (b->knob.settle_ms > 100 ? b->knob.settle_ms : 100) * MS;
 	memory_recalibrate(b);
 	b->host->link_back(b->context);
 }
@@ -42,4 +42,24 @@ void model_retrain(struct board *b)
 	b->knob.retrains++;
 	if (b->trained)
 		b->knob.link_gen = b->knob.best_link_gen;
+}
+
+void model_port_unmasks(struct board *b)
+{
+	board_enter(b);
+	if (b->knob.settle_ms && b->now < b->link_ready_at)
+		violation(b, "surprise_down",
+			  "the port reports errors before the link has settled");
+	board_leave(b);
+}
+
+void model_slot_switched_off(struct board *b)
+{
+	if (b->knob.slot_power)
+		violation(b, "slot_power", "the host cut the card's power");
+}
+
+void model_read_unclaimed(struct board *b)
+{
+	b->knob.unclaimed_reads++;
 }

@@ -59,6 +59,11 @@ void model_set_bus_master(struct board *b, bool on);
 bool model_link_is_trained(const struct board *b);
 bool model_link_is_up(const struct board *b);
 void model_retrain(struct board *b);
+/* The port above the board would report Surprise Down again, or has cut the power. */
+void model_port_unmasks(struct board *b);
+void model_slot_switched_off(struct board *b);
+/* A read that no BAR took, although the link is up. */
+void model_read_unclaimed(struct board *b);
 
 uint64_t model_read(struct board *b, unsigned int bar, uint32_t offset, unsigned int size);
 void model_write(struct board *b, unsigned int bar, uint32_t offset, unsigned int size,

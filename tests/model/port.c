@@ -18,6 +18,27 @@ void port_prepare(PCIDevice *port)
 	pci_long_test_and_set_mask(express(port, PCI_EXP_LNKCAP), PCI_EXP_LNKCAP_SDERC);
 	pci_long_test_and_set_mask(port->wmask + port->exp.aer_cap + PCI_ERR_UNCOR_MASK,
 				   PCI_ERR_UNC_SURPDN);
+	pci_word_test_and_set_mask(port->w1cmask + port->exp.exp_cap + PCI_EXP_LNKSTA,
+				   PCI_EXP_LNKSTA_LBMS);
+}
+
+void port_apply_firmware(PCIDevice *port, enum port_firmware firmware)
+{
+	if (firmware >= FIRMWARE_KEEPS_MASK)
+		pci_long_test_and_clear_mask(port->config + port->exp.aer_cap + PCI_ERR_UNCOR_MASK,
+					     PCI_ERR_UNC_SURPDN);
+	if (firmware >= FIRMWARE_KEEPS_ALL)
+		pci_word_test_and_set_mask(express(port, PCI_EXP_DEVCTL), PCI_EXP_DEVCTL_FERE);
+}
+
+bool port_reports_loss(const PCIDevice *port, enum port_firmware firmware)
+{
+	if (pci_get_long(port->config + port->exp.aer_cap + PCI_ERR_UNCOR_MASK) &
+	    PCI_ERR_UNC_SURPDN)
+		return false;
+	return firmware != FIRMWARE_KEEPS_MASK ||
+	       pci_get_word(port->config + PCI_COMMAND) & PCI_COMMAND_SERR ||
+	       pci_get_word(express(port, PCI_EXP_DEVCTL)) & PCI_EXP_DEVCTL_FERE;
 }
 
 /* QEMU deletes the device in a slot that the guest switches off, so this slot cannot be. */
@@ -47,9 +68,8 @@ void port_signal_presence(PCIDevice *port)
 }
 
 /* The monitor's command is the only way into QEMU's error logic that it exports. */
-bool port_surprise_down(PCIDevice *port)
+void port_surprise_down(PCIDevice *port)
 {
-	uint32_t mask = pci_get_long(port->config + port->exp.aer_cap + PCI_ERR_UNCOR_MASK);
 	uint32_t capabilities = pci_get_long(express(port, PCI_EXP_LNKCAP));
 	QDict *arguments = qdict_new();
 
@@ -59,10 +79,19 @@ bool port_surprise_down(PCIDevice *port)
 	qobject_unref(arguments);
 	/* QEMU writes the 16-bit device status as 32 bits, over the start of this register. */
 	pci_set_long(express(port, PCI_EXP_LNKCAP), capabilities);
-	return !(mask & PCI_ERR_UNC_SURPDN);
 }
 
 bool port_write_retrains(const PCIDevice *port, uint32_t offset, uint32_t value)
 {
 	return offset == (uint32_t)port->exp.exp_cap + PCI_EXP_LNKCTL && value & PCI_EXP_LNKCTL_RL;
+}
+
+void port_show_retrained(PCIDevice *port)
+{
+	set_bit_to(express(port, PCI_EXP_LNKSTA), PCI_EXP_LNKSTA_LBMS, true);
+}
+
+bool port_write_cuts_power(const PCIDevice *port, uint32_t offset, uint32_t value)
+{
+	return offset == (uint32_t)port->exp.exp_cap + PCI_EXP_SLTCTL && value & PCI_EXP_SLTCTL_PCC;
 }

@@ -126,7 +126,7 @@ static void host_violation(void *context, const char *name, const char *detail)
 static void show_link_change(struct device *d)
 {
 	port_show_link(d->port, model_link_is_trained(d->board));
-	if (knob(&d->pci, "hotplug"))
+	if (knob(&d->pci, "hotplug") || knob(&d->pci, "slot_power"))
 		port_signal_presence(d->port);
 }
 
@@ -144,7 +144,8 @@ static bool host_link_lost(void *context)
 	reset_config_space(d);
 	memcpy(d->pci.config, d->fresh_config, sizeof(d->fresh_config));
 	show_link_change(d);
-	return port_surprise_down(d->port);
+	port_surprise_down(d->port);
+	return port_reports_loss(d->port, knob(&d->pci, "firmware_port"));
 }
 
 static void host_link_back(void *context)
@@ -190,6 +191,7 @@ static uint64_t unclaimed_read(void *context, hwaddr offset G_GNUC_UNUSED, unsig
 {
 	if (!model_link_is_up(board_of(context)))
 		return model_read(board_of(context), 0, 0, size);
+	model_read_unclaimed(board_of(context));
 	return UINT64_MAX;
 }
 
@@ -273,9 +275,21 @@ static void add_capabilities(PCIDevice *pci)
 
 static void port_config_write(PCIDevice *port, uint32_t offset, uint32_t value, int size)
 {
-	if (port_write_retrains(port, offset, value))
-		model_retrain(board_of(pci_bridge_get_sec_bus(PCI_BRIDGE(port))->devices[0]));
+	PCIDevice *pci = pci_bridge_get_sec_bus(PCI_BRIDGE(port))->devices[0];
+	enum port_firmware firmware = knob(pci, "firmware_port");
+	bool reported = port_reports_loss(port, firmware);
+	struct board *board = board_of(pci);
+
+	if (port_write_retrains(port, offset, value)) {
+		model_retrain(board);
+		port_show_retrained(port);
+	}
+	if (port_write_cuts_power(port, offset, value))
+		model_slot_switched_off(board);
 	PCI_DEVICE_GET_CLASS(port)->config_write(port, offset, value, size);
+	port_apply_firmware(port, firmware);
+	if (!reported && port_reports_loss(port, firmware))
+		model_port_unmasks(board);
 }
 
 static void join_port(struct device *d)

@@ -113,7 +113,8 @@ const struct command program_command = {
 	.summary = "Load an aocx or fpga.bin onto a board",
 	.details = "An image for the board's base revision and Quartus version is loaded over "
 		   "PCIe by partial reconfiguration. Any other goes over JTAG, which needs "
-		   "Quartus on PATH and erases board memory. Another board's image is refused, "
+		   "Quartus on PATH and the group aclhost-jtag, and erases board memory. "
+		   "Another board's image is refused, "
 		   "and so is a held board. The kernel clock is then set and measured, and a "
 		   "wrong one is a failure. FILE may also be a SYCL program or library.\n"
 		   "ACL_PCIE_JTAG_CABLE gives the cable's number or name in jtagconfig, and "
@@ -127,8 +128,8 @@ const struct command program_command = {
 		{ "if-needed", NULL, "Do nothing if this aocx is loaded, with its clock, and no other user has run it.",
 		  .flag = &if_needed },
 		{ "jtag", NULL,
-		  "Use JTAG even where partial reconfiguration would do. Setting "
-		  "ACL_PCIE_USE_JTAG_PROGRAMMING does the same.",
+		  "Use JTAG even where partial reconfiguration would do, as "
+		  "ACL_PCIE_USE_JTAG_PROGRAMMING does, and even if the host may restart from it.",
 		  .flag = &force_jtag },
 		{ "any-board-name", NULL, "Accept an image for another variant of this card.",
 		  .flag = &any_board_name },

@@ -6,7 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
+#include "mmd/core/clock.h"
 #include "mmd/core/design.h"
 #include "mmd/core/reset.h"
 #include "mmd/core/visible.h"
@@ -16,11 +18,13 @@
 #include "tools/lib/load.h"
 #include "tools/lib/progress.h"
 #include "tools/lib/size.h"
+#include "tools/lib/sysfs.h"
 
 /* Small enough to be still in the cache when it is looked at. */
 #define READ_STEP (2 * MIB)
 
 #define MAX_WAIT_S 3600
+#define POLL_US 100000
 
 static bool all, verify;
 static const char *restore_path;
@@ -140,6 +144,57 @@ static int restore(struct board *board, struct error *error)
 	return ret;
 }
 
+/* Finds a board that JTAG has off the bus: the given one, or with NULL any. */
+static bool find_away(const char *given, struct board_id *id)
+{
+	struct line guarded = sysfs_text("misc", ACLHOST_GRANT_NAME, "guarded");
+	int used;
+
+	for (const char *rest = guarded.text;
+	     sscanf(rest, " %31[^@]@%19s%n", id->name, id->address, &used) == 2; rest += used)
+		if ((!given || board_id_matches(id, given)) &&
+		    access(line_format("/dev/%s", id->name).text, F_OK))
+			return true;
+	return false;
+}
+
+static int await_return(const char *given, int64_t deadline, struct error *error)
+{
+	struct board_id id;
+
+	while (find_away(given, &id)) {
+		if (clock_ms() >= deadline)
+			return error_set(
+				error, EBUSY,
+				"%s is off the bus while it is programmed over JTAG, and is not scrubbed; try again with a longer --wait",
+				id.name);
+		usleep(POLL_US);
+	}
+	return 0;
+}
+
+/* A hot-plug host may remove the board while we wait, and bring it back under a new node. */
+static int take_board(struct board *board, const struct board_id *id, struct error *error)
+{
+	int64_t deadline = clock_ms() + wait_ms;
+
+	for (;;) {
+		int ret =
+			await_return(id->address, deadline, error) ?: board_open(board, id, error);
+		int64_t left = MAX(deadline - clock_ms(), 0);
+
+		if (ret)
+			return ret;
+		ret = board_claim(board, (unsigned int)MIN(left, ACLHOST_MAX_TIMEOUT_MS), error);
+		if (!ret)
+			return 0;
+		board_close(board);
+		if (clock_ms() >= deadline || (ret != -EBUSY && ret != -EIO && ret != -ENODEV))
+			return ret;
+		usleep(POLL_US);
+	}
+}
+
 static int scrub_card(struct scrub *scrub, const struct card *card, struct error *error)
 {
 	int ret;
@@ -149,11 +204,10 @@ static int scrub_card(struct scrub *scrub, const struct card *card, struct error
 		*error = card->problem;
 		return error_wrap(error, ENODEV, "%s: ", card_label(card));
 	}
-	ret = board_open(&scrub->board, &card->id, error);
+	ret = take_board(&scrub->board, &card->id, error);
 	if (ret)
 		return ret;
-	ret = board_claim(&scrub->board, wait_ms, error);
-	if (!ret && restore_path)
+	if (restore_path)
 		ret = restore(&scrub->board, error);
 	ret = ret ?: scrub_claimed(scrub, error);
 	board_close(&scrub->board);
@@ -217,7 +271,7 @@ static int get_buffer(struct scrub *scrub, struct error *error)
 	return 0;
 }
 
-static int run(char *const *operands, struct error *error)
+static int scrub_given(char *const *operands, struct error *error)
 {
 	struct inventory inventory;
 	struct scrub scrub = { 0 };
@@ -232,6 +286,20 @@ static int run(char *const *operands, struct error *error)
 	ret = ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
 	free(scrub.back);
 	inventory_free(&inventory);
+	return ret;
+}
+
+static int run(char *const *operands, struct error *error)
+{
+	/* An index counts the boards on the bus, so it could mean another while one is away. */
+	const char *given = all || board_index_of(operands[0]) >= 0 ? NULL : operands[0];
+	int ret = await_return(given, clock_ms() + wait_ms, error);
+	struct error others;
+
+	if (!ret)
+		return scrub_given(operands, error);
+	if (all)
+		error_report(scrub_given(operands, &others), &others);
 	return ret;
 }
 
@@ -282,7 +350,7 @@ const struct command scrub_command = {
 		{ "restore", "FILE", "First clear any fault, and load this known good image.",
 		  .text = &restore_path },
 		IMAGE_OPTION,
-		{ "wait", "SECONDS", "Wait this long for a held board, from 1 to 3600. The default is 3.",
+		{ "wait", "SECONDS", "Wait this long for a board that is held or under JTAG, from 1 to 3600. The default is 3.",
 		  .parse = parse_wait },
 		JSON_OPTION,
 	},

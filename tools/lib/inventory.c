@@ -127,7 +127,7 @@ static void examine_unbound(struct card *card, const struct board_type *type, co
 			&card->problem,
 			"the module is not loaded; run 'sudo modprobe aclhost', and if that fails, 'aclhost doctor'");
 	} else {
-		/* Binding is not enough after JTAG by hand, which clears the card's BARs. */
+		/* Binding is not enough if JTAG by hand has changed the card's IDs or BARs. */
 		card->state = CARD_UNBOUND;
 		error_format(
 			&card->problem,

@@ -3,141 +3,102 @@
 #include <errno.h>
 #include <fnmatch.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
-#include <strings.h>
 
 #include "tools/cmd/flash/flash.h"
+#include "tools/lib/text.h"
 
-#define LIST_TIMEOUT_S 120
-#define CHIP_NAME_SIZE 128
 #define KIT_CONTROLLER "5M*2210Z*"
 
 /* Places count from 1; 0 is none. */
 struct devices {
-	unsigned int count;
-	unsigned int fpga, controller;
-	char names[300];
-	char complaint[200]; /* what jtagconfig has in their place */
-	char fpga_name[CHIP_NAME_SIZE], other_name[CHIP_NAME_SIZE];
+	struct chips chips;
+	unsigned int fpga, fpgas, controller;
 };
 
-static void add_device(struct devices *devices, const struct flash_job *job, const char *name)
+static void find_places(struct devices *devices, const struct flash_job *job)
 {
-	size_t used = strlen(devices->names);
-	unsigned int place = ++devices->count;
+	for (unsigned int place = 1; place <= devices->chips.count; place++) {
+		const char *name = devices->chips.names[place - 1];
 
-	if (!fnmatch(job->type->fpga, name, 0) && (!devices->fpga || place == job->cable.device)) {
-		/* Of two FPGAs, the one found earlier is now the other chip. */
-		if (devices->fpga)
-			memcpy(devices->other_name, devices->fpga_name, CHIP_NAME_SIZE);
-		devices->fpga = place;
-		text_escape(devices->fpga_name, CHIP_NAME_SIZE, name);
-	} else {
-		text_escape(devices->other_name, CHIP_NAME_SIZE, name);
+		if (!fnmatch(job->type->fpga, name, 0) &&
+		    (!job->cable.device || place == job->cable.device)) {
+			devices->fpga = place;
+			devices->fpgas++;
+		}
+		if (!fnmatch(KIT_CONTROLLER, name, 0))
+			devices->controller = place;
 	}
-	if (!fnmatch(KIT_CONTROLLER, name, 0))
-		devices->controller = place;
-	snprintf(devices->names + used, sizeof(devices->names) - used, "%s%s", used ? ", " : "",
-		 name);
 }
 
-/* jtagconfig prints "1) CABLE", then "  IDCODE   NAMES" for each device, or else a complaint. */
-static void read_devices(struct devices *devices, struct flash_job *job, char *output)
+/* A MAX V, II or 10, and not such a chip as the debug port of an SoC's processor. */
+static bool may_control_flash(const char *name)
 {
-	struct cable *cable = &job->cable;
-	bool ours = false;
-
-	while (output) {
-		const char *line = strsep(&output, "\r\n");
-		char number[9], name[sizeof(cable->name)];
-
-		if (sscanf(line, "%8[0-9]) %127[^\n]", number, name) == 2) {
-			ours = !strcasecmp(cable->name, name) || !strcmp(cable->name, number);
-			if (ours)
-				memcpy(cable->name, name, sizeof(name));
-		} else if (ours && sscanf(line, " %8[0-9A-F]", number) == 1 &&
-			   strlen(number) == sizeof(number) - 1) {
-			/* A chip that Quartus does not know may have only its ID code. */
-			add_device(devices, job,
-				   sscanf(line, " %*s %127[^\n]", name) == 1 ? name : number);
-		} else if (ours && !*devices->complaint) {
-			sscanf(line, " %199[^\n]", devices->complaint);
-		}
-	}
+	return starts_with(name, "5M") || starts_with(name, "EPM") || starts_with(name, "10M");
 }
 
 static void describe_route(struct flash_job *job, const struct devices *devices)
 {
 	bool fpga = job->target == devices->fpga;
-	char names[sizeof(devices->names)];
+	char names[sizeof(devices->chips.all)], target[CHIP_NAME_SIZE];
 
-	text_escape(names, sizeof(names), devices->names);
+	text_escape(names, sizeof(names), devices->chips.all);
+	text_escape(target, sizeof(target), devices->chips.names[job->target - 1]);
 	if (job->kind == FLASH_CDF)
 		snprintf(job->route, sizeof(job->route),
 			 " The .cdf chooses among the chips on that cable: %s.", names);
 	else
 		snprintf(job->route, sizeof(job->route),
 			 " The %s is written through device %u, the %s, which is %s.",
-			 job->kind == FLASH_JIC ? ".jic" : ".pof", job->target,
-			 fpga ? devices->fpga_name : devices->other_name,
+			 job->kind == FLASH_JIC ? ".jic" : ".pof", job->target, target,
 			 fpga ? "the FPGA" : "not the FPGA but the chip beside it");
 }
 
 static bool is_chain_of(const struct kit_layout *kit, const struct devices *devices)
 {
-	return devices->count == 2 && devices->fpga == kit->fpga &&
+	return devices->chips.count == 2 && devices->fpga == kit->fpga &&
 	       devices->controller == kit->controller;
 }
 
 static int choose_target(struct flash_job *job, const struct devices *devices, struct error *error)
 {
 	bool may_be_twin = job->card != CARD_KIT && kit_layout_of(job->type);
+	const struct chips *chips = &devices->chips;
 
-	if (!devices->count && *devices->complaint)
-		return error_set(
-			error, ENXIO,
-			"jtagconfig says of cable %s: %s; mend that, until jtagconfig lists the cable's devices",
-			job->cable.name, devices->complaint);
 	if (!devices->fpga || (job->kit && !is_chain_of(job->kit, devices)))
 		return error_set(
 			error, ENXIO,
 			"jtagconfig shows %s on cable %s, which is not the chain of the %s; check the cable, and the board's power and JTAG switches%s",
-			devices->count ? devices->names : "no device", job->cable.name,
-			job->type->title,
+			chips->count ? chips->all : "no device", job->cable.name, job->type->title,
 			may_be_twin ? ", or run 'aclhost adopt' if it is another card" : "");
-	job->target = devices->fpga;
-	if (job->kit)
-		job->target = devices->controller;
-	else if (job->kind == FLASH_POF && devices->count == 2)
-		job->target = devices->fpga == 1 ? 2 : 1;
-	else if (job->kind == FLASH_POF && devices->count > 2)
+	if (devices->fpgas > 1)
 		return error_set(
 			error, ENXIO,
-			"cannot tell which of the %u devices on cable %s takes a .pof; give a chain description (.cdf)",
-			devices->count, job->cable.name);
+			"cable %s has %u FPGAs; set ACL_PCIE_JTAG_DEVICE_INDEX to the board's place in the list of jtagconfig",
+			job->cable.name, devices->fpgas);
+	job->target = devices->fpga;
+	if (job->kit) {
+		job->target = devices->controller;
+	} else if (job->kind == FLASH_POF && chips->count > 1) {
+		job->target = devices->fpga == 1 ? 2 : 1;
+		if (chips->count > 2 || !may_control_flash(chips->names[job->target - 1]))
+			return error_set(
+				error, ENXIO,
+				"cannot tell which chip on cable %s takes a .pof, of: %s; give a chain description (.cdf) or a .jic",
+				job->cable.name, chips->all);
+	}
 	describe_route(job, devices);
 	return 0;
 }
 
-static int check_chain(struct flash_job *job, struct error *error)
-{
-	static const char *const argv[] = { "jtagconfig", NULL };
-	struct devices devices = { 0 };
-	int ret = quartus_run(&job->dir, argv, -1, LIST_TIMEOUT_S, error);
-	char *output;
-
-	if (ret)
-		return ret;
-	output = quartus_output(&job->dir);
-	read_devices(&devices, job, output);
-	free(output);
-	return choose_target(job, &devices, error);
-}
-
 int flash_find_cable(struct flash_job *job, const char *given, struct error *error)
 {
+	struct devices devices = { 0 };
 	int ret = cable_find(&job->cable, job->board, job->type->family, given, &job->dir, error);
 
-	return ret ?: check_chain(job, error);
+	if (!ret)
+		ret = cable_list_chips(&job->cable, &devices.chips, &job->dir, error);
+	if (ret)
+		return ret;
+	find_places(&devices, job);
+	return choose_target(job, &devices, error);
 }

@@ -44,8 +44,6 @@ static int ask(const struct flash_job *job, struct error *error)
 		converts && job->image.board.size
 			? ""
 			: " aclhost cannot tell which board that file was made for.");
-	if (job->board)
-		jtag_warn_if_unmasked(job->board);
 	ret = confirm(warning.text, yes || (trust_kit && converts && job->card == CARD_KIT), error);
 	/* aocl has no way to pass --yes on. */
 	if (ret == -ENOTTY && trust_kit)
@@ -63,6 +61,8 @@ static int flash_in_workdir(struct flash_job *job, struct error *error)
 		ret = flash_read_clock(job, error);
 	if (ret)
 		return ret;
+	if (job->board)
+		jtag_warn_if_unmasked(job->board);
 	if (dry_run) {
 		printf("%s:%s\n", job->name, job->route);
 		printf("%s: would run, in %s:\n", job->name,
@@ -94,20 +94,18 @@ static int flash(struct flash_job *job, struct error *error)
 	return ret;
 }
 
-/* There is no node to ask. Without the driver nothing is reserved. */
-static bool jtag_is_reserved(void)
+/* There is no node to ask. Without the driver, the cable's own permissions decide. */
+static int check_blank_allowed(struct error *error)
 {
-	return *sysfs_text("module", DRIVER_NAME, "parameters/jtag_root_only").text == 'Y';
+	struct line root_only = sysfs_text("module", DRIVER_NAME, "parameters/jtag_root_only");
+
+	return geteuid() && *root_only.text ? jtag_check_grant(*root_only.text == 'Y', error) : 0;
 }
 
 static int flash_blank(struct flash_job *job, const char *type, struct error *error)
 {
 	job->name = "the blank board";
-	if (geteuid() && jtag_is_reserved())
-		return error_set(
-			error, EACCES,
-			"JTAG is reserved for root on this host (jtag_root_only); ask the operator to flash the board");
-	return find_type(job, type, error) ?: flash(job, error);
+	return check_blank_allowed(error) ?: find_type(job, type, error) ?: flash(job, error);
 }
 
 static int flash_on_bus(struct flash_job *job, struct board *board, struct error *error)
@@ -120,6 +118,8 @@ static int flash_on_bus(struct flash_job *job, struct board *board, struct error
 		ret = jtag_check_allowed(board, error);
 	if (!ret)
 		ret = board_claim(board, BOARD_CLAIM_WAIT_MS, error);
+	if (!ret)
+		ret = jtag_check_host(board, true, error);
 	return ret ?: flash(job, error);
 }
 

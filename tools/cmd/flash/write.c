@@ -205,7 +205,7 @@ static int write_guarded(const struct flash_job *job, struct error *error)
 
 	if (!job->board)
 		return run_programmer(job, -1, error);
-	guard = jtag_begin(job->board, error);
+	guard = jtag_begin(job->board, true, error);
 	if (guard < 0)
 		return guard;
 	ret = run_programmer(job, guard, error);

@@ -23,7 +23,7 @@ extern const struct statistic {
 struct reading {
 	const struct card *card;
 	ino_t instance; /* changes when the driver binds anew, which restarts the counters */
-	struct line fault, dma_mode;
+	struct line fault, dma_mode, base_id, quartus_version;
 	double celsius, write_mb_s, read_mb_s;
 	int64_t link_gen, link_width, counts[STATISTICS];
 };

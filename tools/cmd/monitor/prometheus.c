@@ -96,6 +96,19 @@ static void print_designs(const struct sample *sample)
 	}
 }
 
+static void print_bases(const struct sample *sample)
+{
+	describe("base_info", "The base revision and its Quartus version, as last read.");
+	for_each_reading(reading, sample) {
+		if (!*reading->base_id.text)
+			continue;
+		begin_line("base_info", reading);
+		add_label("base_id", reading->base_id.text);
+		add_label("quartus_version", reading->quartus_version.text);
+		puts("} 1");
+	}
+}
+
 static void print_count(const char *metric, const struct reading *reading, int64_t count)
 {
 	if (count < 0)
@@ -177,6 +190,7 @@ void sample_print_prometheus(const struct sample *sample, long expected_boards)
 	print_info(sample);
 	print_holders(sample);
 	print_jobs(sample);
+	print_bases(sample);
 	print_designs(sample);
 	print_gauges(sample);
 	print_temperatures(sample);

@@ -82,6 +82,8 @@ static void read_card(struct reading *reading, const struct card *card)
 	for (size_t i = 0; i < STATISTICS; i++)
 		reading->counts[i] = sysfs_number(
 			DRIVER_NAME, name, line_format("statistics/%s", statistics[i].name).text);
+	reading->base_id = sysfs_text(DRIVER_NAME, name, "base_id");
+	reading->quartus_version = sysfs_text(DRIVER_NAME, name, "quartus_version");
 	read_link(reading);
 }
 
