@@ -197,7 +197,7 @@ struct call {
 #define GRANT_SIZES(name) { offsetof(struct aclhost_##name, grant), SIZE(name) }
 
 static const struct call calls[] = {
-	[NR(GET_INFO)] = { do_get_info, { ACLHOST_INFO_SIZE_V0, SIZE(info) }, .replies = true },
+	[NR(GET_INFO)] = { do_get_info, { SIZE(info) }, .replies = true },
 	[NR(GET_TEMPERATURE)] = { do_get_temperature, { SIZE(temperature) }, .replies = true },
 	[NR(CLAIM)] = { do_claim, { SIZE(claim) }, .replies = true },
 	[NR(REGISTERS)] = { do_registers, { SIZE(registers) }, ACLHOST_GATE_REGISTERS,

@@ -200,12 +200,25 @@ static u32 divisor(u32 counter)
 	return FIELD_GET(ACL_PLL_HIGH, counter) + FIELD_GET(ACL_PLL_LOW, counter);
 }
 
+static u32 nominal_khz(u32 m, u32 n, u32 c0)
+{
+	u32 below = divisor(n) * divisor(c0);
+
+	return below ? KIT_REFERENCE_KHZ * divisor(m) / below : 0;
+}
+
+/* The driver has set a Stratix 10's PLL. */
+void aclhost_clock_set(struct aclhost_board *board, const struct aclhost_pll *pll)
+{
+	board->clock.setting_khz = nominal_khz(pll->m, pll->n, pll->c0);
+	set_state(board, ACLHOST_CLOCK_UNMEASURED);
+}
+
 /* The first settings after programming are the design's. Later ones are a program's own. */
 static void take_settings(struct aclhost_board *board)
 {
 	struct aclhost_kernel_clock *clock = &board->clock;
-	u32 below = divisor(clock->n) * divisor(clock->c0);
-	u32 khz = below ? KIT_REFERENCE_KHZ * divisor(clock->m) / below : 0;
+	u32 khz = nominal_khz(clock->m, clock->n, clock->c0);
 
 	aclhost_note(board, ACLHOST_NOTE_CLOCK_CHANGED, true);
 	if (!aclhost_clock_is_bad(board) && clock->setting_khz && khz != clock->setting_khz) {

@@ -23,14 +23,15 @@ struct aclhost_kernel_clock {
 	struct mutex lock;	/* the rest, unless access is exclusive */
 	enum aclhost_clock_state state;
 	u32 image_khz;		/* what the design needs; 0 if nobody has said */
-	u32 setting_khz;	/* what an Arria 10's settings make of the kit's reference; or 0 */
-	u32 m, n, c0;		/* the counters as last written */
+	u32 setting_khz;	/* what the PLL's settings make of the kit's reference; or 0 */
+	u32 m, n, c0;		/* an Arria 10's counters, as last written */
 	char hash[48];		/* of the design, if the link has been lost since */
 };
 
 /* These need exclusive access. */
 void aclhost_clock_probe(struct aclhost_board *board);
 void aclhost_clock_begin(struct aclhost_board *board, enum aclhost_clock_state state);
+void aclhost_clock_set(struct aclhost_board *board, const struct aclhost_pll *pll);
 void aclhost_clock_doubt(struct aclhost_board *board);
 void aclhost_clock_examine(struct aclhost_board *board);
 void aclhost_clock_release(struct aclhost_board *board);

@@ -55,7 +55,7 @@ static void set_pll(struct aclhost_board *board, const struct aclhost_pll *pll)
 	writeb(3, bytes + PLL_CALIBRATE_START);
 	/* No lock bit is known here, so the wait must not end early, as msleep() can. */
 	usleep_range(PLL_SETTLE_US, PLL_SETTLE_US + 1000);
-	aclhost_clock_begin(board, ACLHOST_CLOCK_UNMEASURED);
+	aclhost_clock_set(board, pll);
 }
 
 static bool stratix10_region_ready(struct aclhost_board *board)

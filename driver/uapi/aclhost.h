@@ -91,8 +91,6 @@ struct aclhost_holder {
 #define ACLHOST_CAP_DESIGN_UNKNOWN 0x4000U /* its clock or users are not known: PROGRAM it anew */
 #define ACLHOST_CAP_JTAG_GRANT	0x8000U /* ACLHOST_JTAG_GRANT counts: no jtag_root_only */
 
-#define ACLHOST_INFO_SIZE_V0	232
-
 /*
  * GET_INFO never waits for other calls, and works after removal. It answers from
  * what the driver last saw, but first asks a free board's configuration space

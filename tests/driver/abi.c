@@ -65,6 +65,7 @@ static const struct {
 	NUMBER(ERASE, 0xac96), NUMBER(TRY_FAST_DMA, 0xac97),
 };
 
+#define SHORT_DESIGN offsetof(struct aclhost_design, blank_rom)
 #define PLAIN(name, type, flags) { ACLHOST_IOCTL_##name, sizeof(struct aclhost_##type), flags, 0 }
 #define WITH_RESERVED(name, type, flags) { ACLHOST_IOCTL_##name, sizeof(struct aclhost_##type), \
 					   flags, offsetof(struct aclhost_##type, reserved) }
@@ -74,7 +75,7 @@ static const struct command {
 	unsigned long number;
 	uint32_t least_size, known_flags, reserved_at;
 } calls[] = {
-	{ ACLHOST_IOCTL_GET_INFO, 232, 0, 0 },
+	PLAIN(GET_INFO, info, 0),
 	WITH_RESERVED(GET_TEMPERATURE, temperature, 0),
 	PLAIN(CLAIM, claim, 0),
 	WITH_RESERVED(REGISTERS, registers, ACLHOST_REGISTERS_WRITE),
@@ -92,14 +93,14 @@ static const struct command {
 	PLAIN(RESET, reset, 0),
 	PLAIN(DECLARE_MEMORY, memory, 0),
 	PLAIN(RESERVE, claim, 0),
-	{ ACLHOST_IOCTL_GET_DESIGN, 504, 0, 0 },
-	{ ACLHOST_IOCTL_SET_DESIGN, 504, 0, 0 },
+	{ ACLHOST_IOCTL_GET_DESIGN, SHORT_DESIGN, 0, 0 },
+	{ ACLHOST_IOCTL_SET_DESIGN, SHORT_DESIGN, 0, 0 },
 	PLAIN(ERASE, memory, 0),
 	PLAIN(TRY_FAST_DMA, trial, 0),
 };
 
 union request {
-	uint32_t words[128];
+	uint32_t words[512];
 	struct aclhost_jtag head;
 	struct aclhost_program program;
 	struct aclhost_channel channel;
@@ -211,16 +212,17 @@ TEST_F(abi, sizes_are_checked)
 /* The caller's structure ends at a page that is not accessible. */
 TEST_F(abi, a_reply_has_the_newest_form_that_fits_and_says_so)
 {
-	const uint32_t first = ACLHOST_INFO_SIZE_V0, newest = sizeof(struct aclhost_info);
+	const uint32_t first = SHORT_DESIGN, newest = sizeof(struct aclhost_design);
 	const uint32_t sizes[] = { first, first + 8, newest - 8, newest, newest + 8, PAGE };
 
 	for (size_t i = 0; i < ARRAY_LENGTH(sizes); i++) {
 		unsigned char *bytes = map_small_pages(PAGE) + PAGE - sizes[i];
-		struct aclhost_info expected = self->info;
+		struct aclhost_design expected = { .size = newest };
 
+		ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_GET_DESIGN, &expected));
 		expected.size = sizes[i] < newest ? first : newest;
 		memcpy(bytes, &sizes[i], sizeof(sizes[i]));
-		ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_GET_INFO, bytes));
+		ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_GET_DESIGN, bytes));
 		EXPECT_EQ(0, memcmp(&expected, bytes, expected.size));
 		for (uint32_t at = expected.size; at < sizes[i]; at++)
 			ASSERT_EQ(0, bytes[at]);

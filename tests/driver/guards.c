@@ -147,7 +147,8 @@ static int declare(int fd, uint64_t end)
 TEST_F(guard, only_the_holder_declares_memory_and_not_over_the_engine)
 {
 	const uint64_t known = self->info.known_memory_size;
-	const uint64_t limit = self->info.caps & ACLHOST_CAP_CHANNELS ? 1ULL << 32 : FIFO_TO_BOARD;
+	const uint64_t limit =
+		self->info.caps & ACLHOST_CAP_CHANNELS ? 1ULL << 32 : ACLHOST_MAX_MEMORY_SIZE;
 	int other = open_board();
 	char data[64];
 

@@ -37,15 +37,15 @@ static bool pause_here(void)
 	return getchar() != EOF;
 }
 
-/* The board keeps its image from job to job, unless it has lost power. */
+/* The board keeps its image from job to job, unless it has lost power or its clock. */
 static bool start(void)
 {
 	struct aocx aocx;
 
 	if (!subject_open(&subject))
 		return false;
-	if (!strstr(board->rom, " vector_add ") &&
-	    (!find_image(board, true, "vector_add.aocx", &aocx) || !client_program(board, &aocx)))
+	if (!find_image(board, true, "vector_add.aocx", &aocx) ||
+	    (!client_is_loaded(board, &aocx) && !client_program(board, &aocx)))
 		return failure("cannot load vector_add");
 	return client_vector_add(board, ITEMS, (uint32_t)getpid());
 }

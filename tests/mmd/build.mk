@@ -6,10 +6,6 @@ build/tests/mmd/linked/bittware: | $(BITTWARE_LIB)/libbitt_s10_pcie_mmd.so
 build/tests/mmd/linked/bittware: private LDLIBS = -L$(BITTWARE_LIB) -lbitt_s10_pcie_mmd \
 	-Wl,-rpath,$(abspath $(BITTWARE_LIB))
 
-OPENCL_SUITE := tests/mmd/opencl/suite
-$(addprefix build/$(OPENCL_SUITE)/,memory events programs boards failures): \
-	$(call objects,$(addprefix $(OPENCL_SUITE)/,rig.c shadow.c steps.c))
-
 # The library and the conformance programs once more, by the same rules.
 SANITIZE_asan := -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZE_tsan := -fsanitize=thread

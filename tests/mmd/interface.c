@@ -15,27 +15,21 @@
 
 static enum {
 	AS_IT_IS,
-	VERSION_0,
+	OLDER,
 	INCOMPATIBLE,
 } module;
 static atomic_int waits, waits_in_progress, releases_under_a_wait;
 
 static long get_info(int fd, struct aclhost_info *info)
 {
-	uint32_t size = info->size;
 	long result;
 
 	if (module == INCOMPATIBLE) {
 		errno = EINVAL;
 		return -1;
 	}
-	if (module == VERSION_0)
-		info->size = ACLHOST_INFO_SIZE_V0;
 	result = syscall(SYS_ioctl, fd, ACLHOST_IOCTL_GET_INFO, info);
-	if (module == VERSION_0) {
-		info->size = size;
-		info->caps &= ~ACLHOST_CAP_POLL;
-	}
+	info->interface_version -= module == OLDER;
 	return result;
 }
 
@@ -85,24 +79,26 @@ TEST(the_listener_ends_before_the_claim)
 	EXPECT_EQ(0, (int)releases_under_a_wait);
 }
 
-TEST(where_a_node_cannot_be_polled_giving_up_the_claim_ends_the_listener)
-{
-	module = VERSION_0;
-	EXPECT_TRUE(closes_with_a_listener());
-	EXPECT_EQ(1, (int)releases_under_a_wait);
-}
-
-TEST(a_module_that_does_not_match_is_named)
+static bool is_named_and_not_used(void)
 {
 	int count = -1, result;
 
-	module = INCOMPATIBLE;
 	capture_output();
 	result = aocl_mmd_get_offline_info(AOCL_MMD_NUM_BOARDS, sizeof(count), &count, NULL);
-	EXPECT_TRUE(output_was(2));
-	EXPECT_EQ(0, result);
-	EXPECT_EQ(0, count);
-	EXPECT_NE(NULL, strstr(captured_errors(), BOARD ": the loaded module does not understand"));
+	return output_was(2) && !result && !count &&
+	       strstr(captured_errors(), BOARD ": the loaded module does not understand");
+}
+
+TEST(a_module_that_does_not_match_is_refused)
+{
+	module = INCOMPATIBLE;
+	EXPECT_TRUE(is_named_and_not_used());
+}
+
+TEST(an_older_module_is_refused)
+{
+	module = OLDER;
+	EXPECT_TRUE(is_named_and_not_used());
 }
 
 TEST_HARNESS_MAIN
