@@ -4,7 +4,6 @@
 #include <poll.h>
 #include <pwd.h>
 #include <regex.h>
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -12,6 +11,7 @@
 #include <unistd.h>
 
 #include "mmd/core/error.h"
+#include "tools/lib/process.h"
 #include "tools/lib/text.h"
 
 #define SEARCH_WAIT_MS 3000
@@ -81,13 +81,21 @@ static struct batch_job find_job(const struct aclhost_holder *holder)
 struct batch_job holder_job(const struct aclhost_holder *holder)
 {
 	struct batch_job job = { .scheduler = "" }, found;
+	static pid_t stuck;
 	pid_t child;
 	int ends[2];
 
+	/* A monitor must not add a stuck child with each sample. */
+	if (stuck && !waitpid(stuck, NULL, WNOHANG))
+		return job;
+	stuck = 0;
 	if (pipe(ends))
 		return job;
 	child = fork();
 	if (!child) {
+		/* Whoever reads our output would wait for these. */
+		close(STDOUT_FILENO);
+		close(STDERR_FILENO);
 		found = find_job(holder);
 		_exit(write(ends[1], &found, sizeof(found)) < 0);
 	}
@@ -95,10 +103,8 @@ struct batch_job holder_job(const struct aclhost_holder *holder)
 	if (poll(&(struct pollfd){ ends[0], POLLIN, 0 }, 1, SEARCH_WAIT_MS) > 0 &&
 	    read(ends[0], &found, sizeof(found)) == sizeof(found))
 		job = found;
-	else if (child > 0)
-		kill(child, SIGKILL);
 	close(ends[0]);
-	if (child > 0)
-		waitpid(child, NULL, 0);
+	if (child > 0 && !process_end(child))
+		stuck = child;
 	return job;
 }

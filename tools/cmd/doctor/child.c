@@ -1,11 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* A keeper process stands between us and the worker, so that it tidies up even if we are killed. */
 #include "tools/cmd/doctor/child.h"
 
 #include <fcntl.h>
-#include <grp.h>
 #include <poll.h>
-#include <pwd.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -19,44 +16,32 @@
 
 #include "mmd/core/clock.h"
 #include "tools/lib/paths.h"
+#include "tools/lib/process.h"
 
 #define TIMEOUT_VARIABLE "ACLHOST_DOCTOR_TIMEOUT"
 #define DEFAULT_TIMEOUT_S 20
 #define MAX_TIMEOUT_S 3600
-#define KILL_WAIT_MS 2000
 #define POLL_MS 5
 #define QUOTE_SIZE 300
 
+/* All that the child can write of ours. It is only ever copied. */
 struct shared {
-	struct child child;
-	bool returned;
-	max_align_t job[];
+	char returned;
+	char answer[];
 };
 
-static struct distrust distrust;
+static struct path distrusted;
 
 /* A name without a folder is looked up where root's own settings say. */
 void child_will_load(const char *name)
 {
-	const struct passwd *user;
-
-	if (geteuid() || *distrust.file.name || !strchr(name, '/') || !path_is_exposed(name))
-		return;
-	user = getpwuid((uid_t)strtoul(getenv("SUDO_UID") ?: "", NULL, 10));
-	distrust = (struct distrust){ path_of("%s", name), user ? user->pw_uid : 0 };
+	if (!geteuid() && !*distrusted.name && strchr(name, '/') && path_is_exposed(name))
+		distrusted = path_of("%s", name);
 }
 
-const struct distrust *child_distrust(void)
+const char *child_distrusted(void)
 {
-	return &distrust;
-}
-
-static bool leave_root(void)
-{
-	const struct passwd *user = getpwuid(distrust.user);
-
-	return user && !initgroups(user->pw_name, user->pw_gid) && !setgid(user->pw_gid) &&
-	       !setuid(user->pw_uid);
+	return *distrusted.name ? distrusted.name : NULL;
 }
 
 static long timeout_s(void)
@@ -66,24 +51,21 @@ static long timeout_s(void)
 	return given > 0 ? MIN(given, MAX_TIMEOUT_S) : DEFAULT_TIMEOUT_S;
 }
 
-static void run_worker(struct shared *shared, void (*work)(void *), int output)
+static void isolate(pid_t parent, int output)
 {
+	setsid();
+	prctl(PR_SET_PDEATHSIG, SIGKILL);
+	if (getppid() != parent)
+		_exit(1);
 	/* A limit of 1 also keeps the kernel from starting a crash handler. */
 	setrlimit(RLIMIT_CORE, &(struct rlimit){ 1, 1 });
-	setpgid(0, 0);
 	dup2(output, STDOUT_FILENO);
 	dup2(output, STDERR_FILENO);
+	dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
 	setvbuf(stdout, NULL, _IONBF, 0);
-	if (distrust.user && !leave_root()) {
-		perror("cannot become the user who called sudo");
-		_exit(1);
-	}
-	work(shared->job);
-	shared->returned = true;
-	_exit(0);
 }
 
-/* Reads on when the text is full, so that a talkative worker is not taken for a hung one. */
+/* Reads on when the text is full, so that a talkative child is not taken for a hung one. */
 static bool take_output(int input, struct text *output)
 {
 	char block[4096];
@@ -94,98 +76,65 @@ static bool take_output(int input, struct text *output)
 	return size > 0;
 }
 
-/* Leaves the worker unreaped, so that its number stays ours. */
-static void watch(struct shared *shared, pid_t worker, int input)
+/* Leaves the child unreaped, so that its number stays ours. Returns how it ended. */
+static struct line watch(pid_t pid, int input, struct text *output)
 {
 	int64_t deadline = clock_ms() + timeout_s() * 1000;
-	struct child *child = &shared->child;
-	pid_t parent = getppid();
 	siginfo_t end = { 0 };
 
-	while (!end.si_pid && clock_ms() < deadline && getppid() == parent) {
+	fcntl(input, F_SETFL, O_NONBLOCK);
+	while (!end.si_pid && clock_ms() < deadline) {
 		poll(&(struct pollfd){ .fd = input, .events = POLLIN }, 1, POLL_MS);
-		take_output(input, &child->output);
-		waitid(P_PID, (id_t)worker, &end, WEXITED | WNOHANG | WNOWAIT);
+		take_output(input, output);
+		waitid(P_PID, (id_t)pid, &end, WEXITED | WNOHANG | WNOWAIT);
 	}
-	while (child->output.size < TEXT_LIMIT && take_output(input, &child->output))
+	while (output->size < TEXT_LIMIT && take_output(input, output))
 		continue;
 
-	if (shared->returned)
-		child->failure.text[0] = '\0';
-	else if (!end.si_pid)
-		child->failure = line_format("gave no answer within %ld s (" TIMEOUT_VARIABLE ")",
-					     timeout_s());
-	else if (end.si_code == CLD_EXITED)
-		child->failure = line_format("ended the process with status %d", end.si_status);
-	else
-		child->failure = line_format("crashed (%s)", strsignal(end.si_status));
+	if (!end.si_pid)
+		return line_format("gave no answer within %ld s (" TIMEOUT_VARIABLE ")",
+				   timeout_s());
+	if (end.si_code == CLD_EXITED)
+		return line_format("ended the process with status %d", end.si_status);
+	return line_format("crashed (%s)", strsignal(end.si_status));
 }
 
-/* What has left the worker's group becomes the keeper's child once its parent is dead. */
-static void end_descendants(pid_t worker)
+bool child_run(struct child *child, void (*work)(void *job), void *job, void *answer, size_t size)
 {
-	int64_t deadline = clock_ms() + KILL_WAIT_MS;
-
-	kill(-worker, SIGKILL);
-	kill(worker, SIGKILL);
-	while (waitpid(-1, NULL, WNOHANG) >= 0 && clock_ms() < deadline) {
-		FILE *children = fopen("/proc/thread-self/children", "re");
-		char word[16];
-
-		while (children && fscanf(children, "%15s", word) == 1) {
-			pid_t pid = (pid_t)strtol(word, NULL, 10);
-
-			/* In a container, /proc can show the numbers of another namespace. */
-			if (pid > 0 && !waitpid(pid, NULL, WNOHANG))
-				kill(pid, SIGKILL);
-		}
-		if (children)
-			fclose(children);
-		usleep(1000);
-	}
-}
-
-static void run_keeper(struct shared *shared, void (*work)(void *))
-{
-	int nothing = open("/dev/null", O_RDWR), ends[2];
-	pid_t worker;
-
-	setsid();
-	signal(SIGCHLD, SIG_DFL);
-	prctl(PR_SET_CHILD_SUBREAPER, 1);
-	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-		dup2(nothing, fd);
-	worker = pipe2(ends, O_CLOEXEC) ? -1 : fork();
-	if (worker < 0)
-		_exit(1);
-	if (!worker)
-		run_worker(shared, work, ends[1]);
-	fcntl(ends[0], F_SETFL, O_NONBLOCK);
-	watch(shared, worker, ends[0]);
-	end_descendants(worker);
-	_exit(0);
-}
-
-bool child_run(struct child *child, void (*work)(void *job), void *job, size_t size)
-{
-	struct shared *shared = mmap(NULL, sizeof(*shared) + size, PROT_READ | PROT_WRITE,
-				     MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-	pid_t keeper;
+	const pid_t parent = getpid();
+	struct shared *shared;
+	int ends[2];
+	pid_t pid;
 
 	*child = (struct child){ .failure.text = "was not tried: out of memory or processes" };
-	if (shared == MAP_FAILED)
+	if (child_distrusted() || pipe2(ends, O_CLOEXEC))
 		return false;
-	shared->child = *child;
-	memcpy(shared->job, job, size);
+	shared = mmap(NULL, sizeof(*shared) + size, PROT_READ | PROT_WRITE,
+		      MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+	signal(SIGCHLD, SIG_DFL);
 	fflush(NULL);
-	keeper = *distrust.file.name && !distrust.user ? -1 : fork();
-	if (!keeper)
-		run_keeper(shared, work);
-	if (keeper > 0)
-		waitpid(keeper, NULL, 0);
-	*child = shared->child;
-	memcpy(job, shared->job, size);
-	munmap(shared, sizeof(*shared) + size);
+	pid = shared == MAP_FAILED ? -1 : fork();
+	if (!pid) {
+		isolate(parent, ends[1]);
+		work(job);
+		if (size)
+			memcpy(shared->answer, answer, size);
+		shared->returned = true;
+		_exit(0);
+	}
+	if (pid > 0) {
+		child->failure = watch(pid, ends[0], &child->output);
+		kill(-pid, SIGKILL);
+		process_end(pid);
+		if (shared->returned)
+			child->failure.text[0] = '\0';
+	}
+	if (!*child->failure.text && size)
+		memcpy(answer, shared->answer, size);
+	if (shared != MAP_FAILED)
+		munmap(shared, sizeof(*shared) + size);
+	close(ends[0]);
+	close(ends[1]);
 	return !*child->failure.text;
 }
 

@@ -3,8 +3,6 @@
 #ifndef TOOLS_DOCTOR_CHILD_H
 #define TOOLS_DOCTOR_CHILD_H
 
-#include <sys/types.h>
-
 #include "tools/lib/text.h"
 
 struct child {
@@ -13,25 +11,23 @@ struct child {
 };
 
 /*
- * Calls work in another process, and copies back what it has written to the size bytes of job.
- * Returns whether it returned. Every process that it started is ended.
+ * Calls work in another process, whose whole group is then killed. If work returned, so does this
+ * with true, and answer, a part of job, holds what work left there. Other people's code could write
+ * to that: it must hold no pointer, and the caller ends its texts and checks its indexes.
  */
-bool child_run(struct child *child, void (*work)(void *job), void *job, size_t size);
+bool child_run(struct child *child, void (*work)(void *job), void *job, void *answer, size_t size);
+
+#define end_text(array) ((array)[sizeof(array) - 1] = '\0')
 
 /* The first lines of the output as one, to end a sentence with: "; it printed: ..." or "". */
 struct line child_quote(const struct child *child);
 
 /*
  * Names a file whose code the next children run. Once root meets one that another user can change,
- * they all run as the user who called sudo. If there is none, child_run() fails without a try.
+ * child_run() fails without a try.
  */
 void child_will_load(const char *name);
-
-struct distrust {
-	struct path file; /* empty while there is none */
-	uid_t user;	  /* 0 if there is none */
-};
-
-const struct distrust *child_distrust(void);
+/* That file, or NULL. */
+const char *child_distrusted(void);
 
 #endif

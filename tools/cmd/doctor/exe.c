@@ -90,7 +90,7 @@ static void take_listing(struct program *program)
 	struct text reported = { 0 };
 
 	child_will_load(program->file.name);
-	child_run(&program->listing, list_libraries, &program->file, sizeof(program->file));
+	child_run(&program->listing, list_libraries, &program->file, NULL, 0);
 	if (!strstr(program->listing.output.data, "(0x"))
 		finding_add(doctor, FINDING_PROBLEM, "exe-unresolved",
 			    "build or install the program and its libraries again",

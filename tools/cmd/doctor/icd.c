@@ -11,59 +11,65 @@
 
 struct probe {
 	const char *name;
-	struct path file;
-	bool is_runtime;
-	struct line failure;
+	struct icd_answer {
+		struct path file;
+		int is_runtime;
+		struct line failure;
+	} answer;
 };
 
 static void run_probe(void *job)
 {
 	struct probe *probe = job;
+	struct icd_answer *answer = &probe->answer;
 	void *library = dlopen(probe->name, RTLD_LAZY);
 
 	if (!library) {
-		probe->failure = line_format("does not load: %.600s", dlerror());
+		answer->failure = line_format("does not load: %.600s", dlerror());
 		return;
 	}
-	probe->file = file_of(library);
-	probe->is_runtime |= !!dlsym(library, "clGetPlatformIDsIntelFPGA");
+	answer->file = file_of(library);
+	answer->is_runtime |= !!dlsym(library, "clGetPlatformIDsIntelFPGA");
 	if (!dlsym(library, "clGetExtensionFunctionAddress"))
-		probe->failure = line_format("is no OpenCL driver");
+		answer->failure = line_format("is no OpenCL driver");
 }
 
 static void check_named_library(struct software *software, const char *origin, const char *name)
 {
-	struct probe probe = { .name = name, .is_runtime = strstr(name, RUNTIME_LIBRARY) };
+	struct probe probe = { name, .answer.is_runtime = !!strstr(name, RUNTIME_LIBRARY) };
+	struct icd_answer *answer = &probe.answer;
 	struct child child;
 
 	child_will_load(name);
-	if (!child_run(&child, run_probe, &probe, sizeof(probe)))
-		probe.failure = child.failure;
-	software->runtime_named |= probe.is_runtime;
+	if (!child_run(&child, run_probe, &probe, answer, sizeof(*answer)))
+		answer->failure = child.failure;
+	end_text(answer->file.name);
+	end_text(answer->failure.text);
+	software->runtime_named |= answer->is_runtime != 0;
 
-	if (!*probe.failure.text && *child_quote(&child).text)
+	if (!*answer->failure.text && *child_quote(&child).text)
 		finding_add(software->doctor, FINDING_WARNING, "icd-output",
 			    "heed that, or remove the entry",
 			    "'%s', named in %s, writes into the output of every OpenCL program%s",
 			    name, origin, child_quote(&child).text);
-	if (*probe.failure.text && probe.is_runtime)
+	if (*answer->failure.text && answer->is_runtime)
 		software->broken_entry = software->doctor->count;
-	if (*probe.failure.text)
+	if (*answer->failure.text)
 		finding_add(
 			software->doctor, FINDING_WARNING, "icd-load",
-			probe.is_runtime
+			answer->is_runtime
 				? "name the runtime by its absolute path, alone on a line that ends with LF, and source the SDK's init_opencl.sh or setvars.sh"
 				: "fix or remove that entry",
-			"'%s', named in %s, %s%s", name, origin, probe.failure.text,
+			"'%s', named in %s, %s%s", name, origin, answer->failure.text,
 			child_quote(&child).text);
-	else if (probe.is_runtime && !*software->runtime.name)
-		software->runtime = probe.file;
-	else if (probe.is_runtime && strcmp(software->runtime.name, probe.file.name) != 0)
+	else if (answer->is_runtime && !*software->runtime.name)
+		software->runtime = answer->file;
+	else if (answer->is_runtime && strcmp(software->runtime.name, answer->file.name) != 0)
 		finding_add(
 			software->doctor, software->grave, "icd-mixed",
 			"keep the entry of one installation, and source only its setup script",
 			"two of Intel's FPGA runtimes are registered, %s and (in %s) %s; they compete for the boards",
-			software->runtime.name, origin, probe.file.name);
+			software->runtime.name, origin, answer->file.name);
 }
 
 static void check_entry(struct software *software, const char *path)

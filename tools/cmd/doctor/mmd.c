@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #include "tools/lib/binary.h"
@@ -16,17 +17,45 @@
 #define NEWEST_VERSION "24.2"
 #define OLD_PADDING 32 /* of the vendor's libraries up to 18.1 Standard */
 
-struct probe {
-	const struct software *software;
-	const char *name;
+enum flaw {
+	FLAW_NONE,
+	FLAW_LOAD,
+	FLAW_SYMBOL,
+	FLAW_QUERY,
+	FLAW_VERSION,
+	FLAW_PROGRAMMING,
+	FLAW_NO_BOARDS,
+	FLAW_PADDED,
+	FLAW_NAMES,
+	FLAW_CRASH,
+};
 
+static const char *const finding_ids[] = {
+	[FLAW_LOAD] = "mmd-load",
+	[FLAW_SYMBOL] = "mmd-symbol",
+	[FLAW_QUERY] = "mmd-query",
+	[FLAW_VERSION] = "mmd-version",
+	[FLAW_PROGRAMMING] = "mmd-programming",
+	[FLAW_NO_BOARDS] = "mmd-no-boards",
+	[FLAW_PADDED] = "mmd-padded",
+	[FLAW_NAMES] = "mmd-names",
+	[FLAW_CRASH] = "mmd-crash",
+};
+
+/* The child's answer. */
+struct probe {
 	struct library library;
-	const char *fault; /* the id of a finding */
-	const char *step;  /* to try before the remedy */
+	enum flaw flaw;
 	struct line cause;
 };
 
-#define fail(probe, id, ...) ((probe)->fault = (id), (probe)->cause = line_format(__VA_ARGS__))
+struct question {
+	const struct software *software;
+	const char *name;
+	struct probe *probe;
+};
+
+#define fail(probe, kind, ...) ((probe)->flaw = (kind), (probe)->cause = line_format(__VA_ARGS__))
 
 static void judge_version(struct probe *probe, const struct mmd *mmd)
 {
@@ -34,16 +63,16 @@ static void judge_version(struct probe *probe, const struct mmd *mmd)
 
 	if (!isdigit((unsigned char)*version) || !strchr(version, '.') ||
 	    strverscmp(version, OLDEST_VERSION) < 0 || strverscmp(version, NEWEST_VERSION) > 0)
-		fail(probe, "mmd-version",
+		fail(probe, FLAW_VERSION,
 		     "reports MMD version '%.40s', and the runtime aborts unless that is from " OLDEST_VERSION
 		     " to 2024.2",
 		     mmd->version);
 	else if (mmd->keeps_memory ? !mmd->program : !mmd->reprogram)
-		fail(probe, "mmd-programming",
+		fail(probe, FLAW_PROGRAMMING,
 		     "lacks aocl_mmd_%sprogram, which its version %.40s calls for, so programs crash when they load an aocx",
 		     mmd->keeps_memory ? "" : "re", mmd->version);
 	else if (mmd->keeps_memory && mmd->reprogram)
-		fail(probe, "mmd-programming",
+		fail(probe, FLAW_PROGRAMMING,
 		     "exports aocl_mmd_reprogram, with which the runtime fails to load an aocx under version %.40s",
 		     mmd->version);
 }
@@ -51,16 +80,12 @@ static void judge_version(struct probe *probe, const struct mmd *mmd)
 static void ask_names(struct probe *probe, const struct mmd *mmd)
 {
 	struct library *library = &probe->library;
-	char names[MMD_TEXT_SIZE], *rest;
 
-	if (mmd->get_offline_info(AOCL_MMD_BOARD_NAMES, sizeof(names), library->names, NULL)) {
-		fail(probe, "mmd-query", "fails to list its boards, which can crash the runtime");
+	if (mmd->get_offline_info(AOCL_MMD_BOARD_NAMES, sizeof(library->names), library->names,
+				  NULL)) {
+		fail(probe, FLAW_QUERY, "fails to list its boards, which can crash the runtime");
 		library->names[0] = '\0';
 	}
-	library->names[sizeof(names) - 1] = '\0';
-	memcpy(names, library->names, sizeof(names));
-	for (char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
-		library->count++;
 }
 
 static void identify(struct library *library, const char *name, const struct mmd *mmd)
@@ -86,16 +111,16 @@ static void note_interface(struct interface *interface, const struct mmd *mmd)
 
 static void run_probe(void *job)
 {
-	struct probe *probe = job;
+	const struct question *question = job;
+	struct probe *probe = question->probe;
 	struct library *library = &probe->library;
 	struct mmd mmd = { 0 };
 	const char *missing;
 
-	load_support(probe->software);
-	mmd.library = dlopen(probe->name, RTLD_NOW);
+	load_support(question->software);
+	mmd.library = dlopen(question->name, RTLD_NOW);
 	if (!mmd.library) {
-		fail(probe, "mmd-load", "does not load: %.600s", dlerror());
-		probe->step = "install what it needs (ldd shows that), or ";
+		fail(probe, FLAW_LOAD, "does not load: %.600s", dlerror());
 		return;
 	}
 	library->file = file_of(mmd.library);
@@ -104,18 +129,43 @@ static void run_probe(void *job)
 		library->kind = LIBRARY_SUPPORT;
 		return;
 	}
-	identify(library, probe->name, &mmd);
+	identify(library, question->name, &mmd);
 	if (missing) {
-		fail(probe, "mmd-symbol", "lacks %s, so the runtime drops it or crashes", missing);
+		fail(probe, FLAW_SYMBOL, "lacks %s, so the runtime drops it or crashes", missing);
 		return;
 	}
 	library->kind = LIBRARY_MMD;
 	if (loader_ask_version(&mmd))
-		fail(probe, "mmd-query", "fails to tell its version, so the runtime aborts");
+		fail(probe, FLAW_QUERY, "fails to tell its version, so the runtime aborts");
 	else
 		judge_version(probe, &mmd);
 	note_interface(&library->interface, &mmd);
 	ask_names(probe, &mmd);
+}
+
+static bool as_bool(const bool *stored)
+{
+	return *(const unsigned char *)stored;
+}
+
+static void check_answer(struct probe *probe)
+{
+	struct library *library = &probe->library;
+	char names[MMD_TEXT_SIZE], *rest;
+
+	end_text(probe->cause.text);
+	end_text(library->file.name);
+	end_text(library->interface.version);
+	end_text(library->names);
+	probe->flaw = MIN((unsigned int)probe->flaw, FLAW_CRASH);
+	library->own = as_bool(&library->own);
+	library->interface.reprograms = as_bool(&library->interface.reprograms);
+	library->interface.shares_memory = as_bool(&library->interface.shares_memory);
+	library->padded = false;
+	library->count = 0;
+	memcpy(names, library->names, sizeof(names));
+	for (char *name = strtok_r(names, ";", &rest); name; name = strtok_r(NULL, ";", &rest))
+		library->count++;
 }
 
 static bool lists(const char *names, const char *name)
@@ -141,22 +191,19 @@ static void judge_names(const struct software *software, struct probe *probe)
 
 	library->padded = (library->count == OLD_PADDING || library->count == MMD_MAX_BOARDS) &&
 			  (size_t)library->count > cards && !library->own;
-	if (library->own && !library->count && software->doctor->usable) {
-		fail(probe, "mmd-no-boards", "lists no board, so programs get CL_DEVICE_NOT_FOUND");
-		probe->step =
-			child_distrust()->user ? "run 'aclhost doctor' without sudo, or " : NULL;
-	}
+	if (library->own && !library->count && software->doctor->usable)
+		fail(probe, FLAW_NO_BOARDS, "lists no board, so programs get CL_DEVICE_NOT_FOUND");
 	if (library->padded)
-		fail(probe, "mmd-padded",
+		fail(probe, FLAW_PADDED,
 		     "pads its list to %d names, so programs see %d devices for %zu card%s, and a context over all of them fails",
 		     library->count, library->count, cards, plural((long)cards));
-	for (char *rest = names.name; rest && !probe->fault;) {
+	for (char *rest = names.name; rest && !probe->flaw;) {
 		const char *name = strsep(&rest, ";");
 
 		if (*name && !span_trim(span_of(name)).size)
-			fail(probe, "mmd-names", "lists a blank name, which adds a false device");
+			fail(probe, FLAW_NAMES, "lists a blank name, which adds a false device");
 		else if (*name && rest && lists(rest, name))
-			fail(probe, "mmd-names", "lists %.80s twice, which adds a false device",
+			fail(probe, FLAW_NAMES, "lists %.80s twice, which adds a false device",
 			     name);
 	}
 }
@@ -164,26 +211,29 @@ static void judge_names(const struct software *software, struct probe *probe)
 void check_library(struct software *software, struct library *library, const char *name,
 		   const char *origin, const char *remedy)
 {
-	struct probe probe = { .software = software, .name = name };
+	struct probe probe = { .library.kind = LIBRARY_UNUSABLE };
+	struct question question = { software, name, &probe };
 	struct child child;
 
 	child_will_load(name);
-	if (!child_run(&child, run_probe, &probe, sizeof(probe))) {
-		probe.library.kind = LIBRARY_UNUSABLE;
-		fail(&probe, "mmd-crash", "%s when it was loaded and asked for its boards",
+	if (!child_run(&child, run_probe, &question, &probe, sizeof(probe)))
+		fail(&probe, FLAW_CRASH, "%s when it was loaded and asked for its boards",
 		     child.failure.text);
-	} else if (!probe.fault) {
+	check_answer(&probe);
+	if (!probe.flaw)
 		judge_names(software, &probe);
-	}
 	*library = probe.library;
-	library->faulty = probe.fault;
-	if (library->kind == LIBRARY_MMD && !probe.fault)
+	library->faulty = probe.flaw;
+	if (library->kind == LIBRARY_MMD && !probe.flaw)
 		offer_library(software, library, name, origin, remedy);
 
-	if (probe.fault)
-		finding_add(software->doctor, software->grave, probe.fault,
-			    PATH("%s%s", probe.step ?: "", remedy), "%s, %s, %s%s", name, origin,
-			    probe.cause.text, child_quote(&child).text);
+	if (probe.flaw)
+		finding_add(software->doctor, software->grave, finding_ids[probe.flaw],
+			    probe.flaw == FLAW_LOAD
+				    ? PATH("install what it needs (ldd shows that), or %s", remedy)
+				    : remedy,
+			    "%s, %s, %s%s", name, origin, probe.cause.text,
+			    child_quote(&child).text);
 	else if (*child_quote(&child).text)
 		finding_add(software->doctor, FINDING_WARNING, "mmd-output",
 			    library->own ? "do as it says" : PATH("heed that, or %s", remedy),

@@ -3,6 +3,7 @@
 #include "tools/cmd/doctor/platforms.h"
 
 #include <dlfcn.h>
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/param.h>
@@ -65,10 +66,29 @@ static void ask(void *job)
 		describe(platforms, &cl, ids[i], (int)i);
 }
 
+static int index_or_none(const struct platforms *platforms, int index)
+{
+	return index >= 0 && index < (int)platforms->count ? index : -1;
+}
+
 bool platforms_ask(struct platforms *platforms, struct child *child)
 {
+	const size_t start = offsetof(struct platforms, load_failure);
+
 	platforms->boards = -1;
 	platforms->emulator = -1;
 	child_will_load(platforms->opencl);
-	return child_run(child, ask, platforms, sizeof(*platforms));
+	if (!child_run(child, ask, platforms, (char *)platforms + start,
+		       sizeof(*platforms) - start))
+		return false;
+	end_text(platforms->load_failure.text);
+	platforms->count = MIN(platforms->count, MAX_PLATFORMS);
+	platforms->boards = index_or_none(platforms, platforms->boards);
+	platforms->emulator = index_or_none(platforms, platforms->emulator);
+	for (unsigned int i = 0; i < platforms->count; i++) {
+		end_text(platforms->list[i].name);
+		end_text(platforms->list[i].version);
+		end_text(platforms->list[i].file.name);
+	}
+	return true;
 }

@@ -20,6 +20,7 @@ struct platforms {
 	const char *opencl;
 	const char *pyopencl; /* the package's folder, if opencl is its loader */
 
+	/* The answer, to the end. */
 	struct line load_failure;
 	unsigned int count;
 	struct platform list[MAX_PLATFORMS];

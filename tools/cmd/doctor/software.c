@@ -34,21 +34,14 @@ void load_support(const struct software *software)
 /* If root could try nothing, what the checks made of that is no finding about the host. */
 static void explain_distrust(struct doctor *doctor, size_t earlier_findings)
 {
-	const struct distrust *distrust = child_distrust();
-
-	if (distrust->user) {
-		finding_add(
-			doctor, FINDING_NOTE, "env-root", NULL,
-			"Another user can change %s, so from there on libraries were tried as user %u, who called sudo, and not as root.",
-			distrust->file.name, distrust->user);
-	} else if (*distrust->file.name) {
-		doctor->count = earlier_findings;
-		finding_add(
-			doctor, FINDING_PROBLEM, "env-root",
-			"run 'aclhost doctor' as the user whose program fails",
-			"the software was not checked, because that would run code from %s as root, and another user can change that file",
-			distrust->file.name);
-	}
+	if (!child_distrusted())
+		return;
+	doctor->count = earlier_findings;
+	finding_add(
+		doctor, FINDING_PROBLEM, "env-root",
+		"run 'aclhost doctor' without sudo, as the user whose program fails",
+		"the software was not checked, because that would run code from %s as root, and another user can change that file",
+		child_distrusted());
 }
 
 void check_software(struct doctor *doctor)

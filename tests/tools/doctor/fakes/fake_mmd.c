@@ -41,19 +41,16 @@ static int flawed(const char *flaw)
 	return !strcmp(part(2, ""), flaw);
 }
 
-/* A daemon, which prints its number and waits for longer than any test. */
-static void leave_process(void)
+/* Fills all memory that it shares with its parent, and ends the process. */
+static void scribble(void)
 {
-	pid_t pid = fork();
+	FILE *maps = fopen("/proc/self/maps", "re");
+	char line[512], mode[5];
+	void *start, *end;
 
-	if (pid) {
-		printf("daemon %d\n", pid);
-		while (getsid(pid) != pid)
-			usleep(1000);
-		return;
-	}
-	setsid();
-	sleep(600);
+	while (maps && fgets(line, sizeof(line), maps))
+		if (sscanf(line, "%p-%p %4s", &start, &end, mode) == 3 && !strcmp(mode, "rw-s"))
+			memset(start, 'x', (size_t)((char *)end - (char *)start));
 	_exit(0);
 }
 
@@ -63,8 +60,8 @@ static void misbehave(void)
 		raise(SIGSEGV);
 	if (flawed("exit"))
 		exit(0);
-	if (flawed("daemon"))
-		leave_process();
+	if (flawed("scribble"))
+		scribble();
 	if (flawed("noise"))
 		fputs("no \033[31mboard\n", stderr);
 	for (int i = 0; flawed("flood") && i < 20000; i++)
