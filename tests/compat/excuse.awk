@@ -4,8 +4,8 @@
 
 FILENAME != "-" {
 	split($0, field, / *\| */)
-	if (field[1] == part && field[2] == job)
-		reason[field[3]] = field[4]
+	if (field[1] == job)
+		reason[field[2]] = field[3]
 	next
 }
 

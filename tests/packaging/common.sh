@@ -146,14 +146,14 @@ check_installed() {
 
 # As a boot does it: udev meets the board, with no module loaded.
 check_boot() {
-	echo 'options aclhost jtag_root_only=1' >>$settings
+	echo 'options aclhost stall_seconds=7' >>$settings
 	tap_check 'the idle module unloads' rmmod aclhost
 	udevadm control --reload
 	udevadm trigger --settle --action=add /sys/bus/pci/devices/0000:01:00.0
 	udevadm settle
 	tap_equal 'udev loads it by PCI ID' 'aclhost aclhost.fcd' "$(owner)"
 	tap_check "and not the vendor's" test ! -e /sys/module/$vendor
-	tap_equal 'with its settings' Y "$(</sys/module/aclhost/parameters/jtag_root_only)"
+	tap_equal 'with its settings' 7 "$(</sys/module/aclhost/parameters/stall_seconds)"
 }
 
 # check_upgrade COMMAND...

@@ -33,7 +33,16 @@ static const struct {
 
 struct path board_file_path(const char *name)
 {
-	return path_of(BOARD_FOLDER "/%s" SUFFIX, name);
+	struct path path = path_of(BOARD_FOLDER "/%s" SUFFIX, name);
+	struct error ignored;
+	glob_t found;
+
+	folder_list(BOARD_FOLDER, "*" SUFFIX, &found, &ignored);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		if (!strcasecmp(found.gl_pathv[i], path.name))
+			path = path_of("%s", found.gl_pathv[i]);
+	globfree(&found);
+	return path;
 }
 
 static struct line id_text(uint32_t id)

@@ -8,6 +8,7 @@
 
 #define BOARD_FOLDER "/etc/aclhost"
 
+/* The file that is there, whatever the case of its name, or else the one to write. */
 struct path board_file_path(const char *name);
 
 /*

@@ -105,6 +105,21 @@ int module_describe(struct module_file *file, struct error *error)
 	return 0;
 }
 
+struct module_file module_as_loaded(void)
+{
+	return (struct module_file){ .version = sysfs_text("module", DRIVER_NAME, "version"),
+				     .srcversion =
+					     sysfs_text("module", DRIVER_NAME, "srcversion") };
+}
+
+bool module_is_current(const struct module_file *file)
+{
+	const struct module_file loaded = module_as_loaded();
+
+	return !strcmp(loaded.version.text, file->version.text) &&
+	       !strcmp(loaded.srcversion.text, file->srcversion.text);
+}
+
 /* As the kernel reads options: the last one counts, '-' is '_', and a bare name switches on. */
 static struct line configured(const char *name)
 {

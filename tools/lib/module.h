@@ -30,6 +30,10 @@ struct module_file {
 
 /* Our module for the running kernel. If there is none, the error says how to get it. */
 int module_describe(struct module_file *file, struct error *error);
+/* The module that is loaded. It has no signer. */
+struct module_file module_as_loaded(void);
+/* Whether that was loaded from this file. */
+bool module_is_current(const struct module_file *file);
 
 /* A parameter of our module, as it is loaded or as it would be. Empty if it is not set. */
 struct line module_parameter(const char *name, bool loaded);

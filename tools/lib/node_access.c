@@ -67,6 +67,8 @@ void explain_node(const struct board_id *id, int result, struct error *error)
 {
 	if (result == -EACCES)
 		explain_denial(PATH("/dev/%s", id->name), error);
+	else if (result == -EPROTO)
+		error_advise(error, "when no job runs, run 'sudo aclhost install' on the host");
 	else if (result == -ENOENT)
 		error_format(
 			error,

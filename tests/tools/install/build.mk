@@ -10,3 +10,15 @@ $(VENDOR_STANDIN): $(wildcard tests/tools/install/vendor/*) build/deps/linux-6.1
 
 build/tests/tools/install/engine: $(call objects,$(wildcard tools/lib/*.c tools/lib/host/*.c))
 build/tests/tools/install/engine: LDLIBS += -lkmod -lpci
+
+# The module of release 0.2.0, which today's library refuses. It needs the git history.
+OLD_RELEASE := 44a43ac
+OLD_MODULE := build/guest/released/driver/aclhost.ko
+test-all-parts: $(OLD_MODULE)
+
+$(OLD_MODULE): build/deps/linux-6.1/stamp
+	@mkdir -p $(@D)
+	if git cat-file -e $(OLD_RELEASE) 2>/dev/null; then \
+		git archive $(OLD_RELEASE) Kbuild dkms.conf driver | tar -x -C $(@D)/.. && \
+		$(MAKE) -C build/deps/linux-6.1/headers M=$(abspath $(@D)/..) modules; \
+	fi

@@ -130,12 +130,12 @@ static void print_text(const struct diagnosis *all, size_t count, bool explain, 
 	puts(passed ? "DIAGNOSTIC_PASSED" : "DIAGNOSTIC_FAILED");
 }
 
-/* NULL if unknown: a module too old to measure the clock does not look for MODE either. */
-static const char *mode_register(const struct aclhost_info *info)
+/* NULL if unknown. */
+static const char *mode_register(const struct card *card)
 {
-	if (info->caps & ACLHOST_CAP_NO_DMA_MODE)
+	if (card->info.caps & ACLHOST_CAP_NO_DMA_MODE)
 		return "absent";
-	return info->caps & ACLHOST_CAP_CLOCK && !info->fault ? "present" : NULL;
+	return card_has_info(card) && !card->info.fault ? "present" : NULL;
 }
 
 static void write_card(const struct diagnosis *diagnosis)
@@ -151,7 +151,7 @@ static void write_card(const struct diagnosis *diagnosis)
 	json_holder(&card->info);
 	json_real("celsius", diagnosis->has_temperature ? diagnosis->celsius : NAN);
 	json_clock(&diagnosis->clock);
-	json_text("dma_mode_register", mode_register(&card->info));
+	json_text("dma_mode_register", mode_register(card));
 	json_object("checks");
 	for (int i = 0; i < CHECK_COUNT; i++)
 		json_text(diagnose_checks[i].name, verdicts[diagnosis->checks[i]].word);

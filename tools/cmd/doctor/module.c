@@ -4,7 +4,6 @@
 
 #include "tools/cmd/doctor/doctor.h"
 #include "tools/lib/module.h"
-#include "tools/lib/sysfs.h"
 
 #define NOT_LOADED "the aclhost module is not loaded, so programs get CL_DEVICE_NOT_FOUND"
 
@@ -37,7 +36,8 @@ static void check_absent(struct doctor *doctor)
 
 static void check_loaded(struct doctor *doctor)
 {
-	struct module_file file, loaded;
+	const struct module_file loaded = module_as_loaded();
+	struct module_file file;
 	struct error error;
 
 	if (!modules_are_visible())
@@ -47,10 +47,7 @@ static void check_loaded(struct doctor *doctor)
 				  "the loaded module will be gone after a reboot", &error);
 		return;
 	}
-	loaded.version = sysfs_text("module", DRIVER_NAME, "version");
-	loaded.srcversion = sysfs_text("module", DRIVER_NAME, "srcversion");
-	if (strcmp(loaded.version.text, file.version.text) != 0 ||
-	    strcmp(loaded.srcversion.text, file.srcversion.text) != 0)
+	if (!module_is_current(&file))
 		finding_add(
 			doctor, FINDING_WARNING, "module-stale",
 			"when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",

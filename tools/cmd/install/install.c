@@ -55,14 +55,12 @@ static void report(const struct host_types *types)
 	report_runtimes();
 	if (goal.runtime)
 		say("Registered %s with the OpenCL loader.", goal.runtime);
-	if (!geteuid() && path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_18, goal.package)))
-		warn_user(
-			"another user can change %s, and so run code in every OpenCL program; make it root's",
-			goal.package);
 	for_each_board_type(type)
 		if (board_type_bit(type) & goal.enable && type->flags & ACLHOST_BOARD_OPT_IN)
 			say("The %s is opted in by a file in " MODPROBE_FOLDER ".", type->title);
-	if (types->driven)
+	if (types->wrong_module)
+		say("The loaded module is too old for this library; 'aclhost install' on the host replaces it.");
+	else if (types->driven)
 		say("The aclhost module drives boards here; test them with 'aclhost diagnose'.");
 	else
 		say("No board is ready here; see 'aclhost list'.");
@@ -86,6 +84,17 @@ static int find_sdk(struct error *error)
 	return ret;
 }
 
+static int check_package(const char *package, struct error *error)
+{
+	if (geteuid() || (!path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_18, package)) &&
+			  !path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_14, package))))
+		return 0;
+	return error_set(
+		error, EPERM,
+		"another user can change %.600s, and so run code in every OpenCL program; make the package as root, in a folder that only root can change",
+		package);
+}
+
 static int run(char *const *operands, struct error *error)
 {
 	static struct path package, runtime;
@@ -95,7 +104,7 @@ static int run(char *const *operands, struct error *error)
 	(void)operands;
 	if (given_bsp)
 		return package_make(given_bsp, given_to, goal.library, error);
-	ret = find_package(given_package, &package, error);
+	ret = find_package(given_package, &package, error) ?: check_package(package.name, error);
 	if (!ret && given_sdk)
 		ret = find_sdk(error);
 	if (!ret && given_runtime) {
@@ -163,7 +172,8 @@ static int check_usage(char *const *operands, struct error *error)
 const struct command install_command = {
 	.name = "install",
 	.summary = "Register the library with Intel's runtime and aocl",
-	.details = "Loads the module, and sets the vendor's module and library aside for the "
+	.details = "Loads the module, in place of an idle one that is too old, and sets the "
+		   "vendor's module and library aside for the "
 		   "boards that it then has. What was set aside for other boards comes back. It names "
 		   "the runtimes that it finds, and registers the library that they load. After "
 		   "a run that fails, run it again to finish, or 'aclhost uninstall' to go back. "

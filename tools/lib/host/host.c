@@ -179,13 +179,15 @@ int host_adopt(const struct board_type *type, struct host_types *types, struct e
 int host_disown(const struct board_type *type, struct error *error)
 {
 	struct host_goal goal = { .release = board_type_bit(type) };
-	struct path file = board_file_path(type->name);
+	const struct line name = line_format("%s", type->name);
 	struct host_types types;
 	int ret = need_root(error) ?: check_not_held(type, error);
 
 	if (!ret && is_installed())
 		ret = host_converge(&goal, &types, error);
-	ret = ret ?: file_remove(file.name, error);
+	/* Names that differ only in case are one type. */
+	while (!ret && file_status(board_file_path(name.text).name, NULL).st_mode)
+		ret = file_remove(board_file_path(name.text).name, error);
 	if (ret)
 		return ret;
 	rmdir(BOARD_FOLDER);

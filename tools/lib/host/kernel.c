@@ -46,6 +46,7 @@ int kernel_survey(const struct host_goal *goal, struct host_types *types, struct
 	for (size_t i = 0; i < inventory.count; i++) {
 		const struct card *card = &inventory.cards[i];
 
+		types->wrong_module |= card->state == CARD_WRONG_MODULE;
 		if (!should_drive(goal, card) || card->state == CARD_OTHER_DRIVER)
 			types->foreign |= board_type_bit(card->type);
 		else if (*card->id.name)
@@ -142,6 +143,42 @@ static int load_own(struct error *error)
 		    : 0;
 }
 
+/*
+ * Makes way for the installed module. One that serves boards stays, since the installed one may not
+ * load, and since a job has no node open between two uses of its board.
+ */
+static int unload_outdated(const struct inventory *inventory, struct error *error)
+{
+	bool refused = false, bound = false;
+	struct module_file file;
+	int ret;
+
+	for (size_t i = 0; i < inventory->count; i++) {
+		refused |= inventory->cards[i].state == CARD_WRONG_MODULE;
+		bound |= *inventory->cards[i].id.name != '\0';
+	}
+	if (!kernel_is_ours() || !module_is_loaded(DRIVER_NAME) || (bound && !refused))
+		return 0;
+	ret = module_describe(&file, error);
+	if (ret)
+		return refused ? ret : 0;
+	if (module_is_current(&file))
+		return refused ? error_set(
+					 error, EPROTO,
+					 "the installed module, version %.40s, is too old for this library; install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
+					 file.version.text)
+			       : 0;
+	/* The kernel refuses while any process has a node open. */
+	ret = module_unload(DRIVER_NAME);
+	if (ret)
+		return error_set(
+			error, EBUSY,
+			"the loaded module is too old for new jobs, and cannot be replaced: %s; when the processes that 'fuser -v /dev/acl*' shows have ended, run 'aclhost install' again, or reboot",
+			ret == -EAGAIN ? "it is in use" : strerror(-ret));
+	say("Unloaded the outdated aclhost module.");
+	return 0;
+}
+
 /* A module that cannot load is a failure only where a board is waiting for it. */
 int kernel_prepare(const struct host_goal *goal, struct error *error)
 {
@@ -151,7 +188,7 @@ int kernel_prepare(const struct host_goal *goal, struct error *error)
 
 	for (size_t i = 0; i < inventory.count; i++)
 		needed |= should_drive(goal, &inventory.cards[i]);
-	ret = ret ?: evict_all(goal, &inventory, false, error);
+	ret = ret ?: evict_all(goal, &inventory, false, error) ?: unload_outdated(&inventory, error);
 	inventory_free(&inventory);
 	if (ret)
 		return ret;
@@ -231,9 +268,6 @@ static int describe_boards(struct error *error)
 	struct inventory inventory = { 0 };
 	int ret = write_attribute(BOARDS_PARAMETER, PATH("%s\n", given_types().name));
 
-	/* An older module has no such parameter. */
-	if (ret && !*given_types().name)
-		return 0;
 	if (ret)
 		return error_set(
 			error, EIO,

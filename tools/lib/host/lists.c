@@ -10,6 +10,7 @@
 #include "tools/lib/host/steps.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
+#include "tools/lib/say.h"
 
 struct list {
 	const struct host_types *types;
@@ -132,6 +133,19 @@ static int add_place(struct text *places, const char *given, struct error *error
 	return ret;
 }
 
+/* Root may have the variable from a user's environment module. */
+static const char *list_of_variable(void)
+{
+	const char *folder = getenv(LIST_18_VARIABLE);
+
+	if (!folder || !*folder || geteuid() || !path_is_exposed(folder))
+		return folder;
+	warn_user("%s, which " LIST_18_VARIABLE
+		  " names, is left alone, because another user can change it",
+		  folder);
+	return NULL;
+}
+
 int lists_update(const struct text *folders, const char *first, const struct host_goal *goal,
 		 const struct host_types *types, struct error *error)
 {
@@ -146,7 +160,7 @@ int lists_update(const struct text *folders, const char *first, const struct hos
 		text_print(&done, LIST_18_DEFAULT "\n");
 	}
 	if (!ret && goal->package)
-		ret = add_place(&places, getenv(LIST_18_VARIABLE), error)
+		ret = add_place(&places, list_of_variable(), error)
 			      ?: add_place(&places, goal->sdk, error);
 	for_each_recorded(file, RECORD_MODE)
 		if (ends_with(file->name, "/" PACKAGE_LIST))

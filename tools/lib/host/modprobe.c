@@ -19,7 +19,7 @@
 	"# Written by 'aclhost uninstall'; 'aclhost install' removes it.\nblacklist " DRIVER_NAME \
 	"\n"
 
-/* The 520N keeps its own parameter, which every release of the module knows. */
+/* The 520N keeps its own parameter, which stands in users' files. */
 struct option_setting opt_in_setting(const struct board_type *type, bool loaded)
 {
 	struct line list = module_parameter("enable", loaded);

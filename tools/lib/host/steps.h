@@ -39,7 +39,7 @@ int icd_register(const char *runtime, struct error *error);
 /* kernel.c. The kernel is not ours for an ordinary user, nor in a container or a chroot. */
 bool kernel_is_ours(void);
 int kernel_survey(const struct host_goal *goal, struct host_types *types, struct error *error);
-/* Finds the usual obstacles, and only then loads our module. */
+/* Finds the usual obstacles, and only then loads our module, or replaces an outdated one. */
 int kernel_prepare(const struct host_goal *goal, struct error *error);
 int kernel_take_boards(const struct host_goal *goal, struct error *error);
 /* Loads the vendor's modules that we unloaded and no longer replace. */
