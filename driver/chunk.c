@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One piece of a transfer: the user's own pages, pinned and mapped, or a bounce buffer. */
 #include <linux/dma-mapping.h>
+#include <linux/highmem.h>
 #include <linux/mm.h>
 #include <linux/random.h>
 #include <linux/slab.h>
@@ -12,16 +13,25 @@
 #define PIN_STEP	32U
 
 /* The least payload size that a PCIe link can have, so that each packet covers a mark. */
-#define MARK_SPACING	128
+#define PACKET_SIZE	128
 
 static struct device *dma_device(const struct aclhost_lane *lane)
 {
 	return &lane->ring.board->pdev->dev;
 }
 
-static enum dma_data_direction direction(const struct aclhost_lane *lane)
+/* Marks must reach the board's side of a mapping, which may be a copy in swiotlb. */
+static enum dma_data_direction direction(const struct aclhost_lane *lane,
+					 const struct aclhost_chunk *chunk)
 {
+	if (chunk->check)
+		return DMA_BIDIRECTIONAL;
 	return lane->ring.to_board ? DMA_TO_DEVICE : DMA_FROM_DEVICE;
+}
+
+static unsigned int pin_flags(const struct aclhost_lane *lane)
+{
+	return lane->ring.to_board ? 0 : FOLL_WRITE;
 }
 
 /* Between two steps of work: no interrupt says that the last stragglers of a batch are in. */
@@ -41,6 +51,9 @@ static void unpin(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool d
 		unpin_user_pages_dirty_lock(&chunk->pages[done], count, dirty);
 	}
 	chunk->page_count = 0;
+
+	/* The DMA layer leaves flags in a list, and would trust them at its next use. */
+	sg_init_table(chunk->sg, chunk->segments);
 	sg_unmark_end(&chunk->sg[chunk->segments - 1]);
 }
 
@@ -72,7 +85,7 @@ static void append_pages(struct aclhost_chunk *chunk, int count, u32 max_segment
 static int pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
 	u32 max_segment = dma_get_max_seg_size(dma_device(lane));
-	unsigned int flags = lane->ring.to_board ? 0 : FOLL_WRITE;
+	unsigned int flags = pin_flags(lane);
 	unsigned long start = (unsigned long)chunk->data & PAGE_MASK;
 	u32 skip = offset_in_page(chunk->data);
 	u32 wanted = PFN_UP(skip + chunk->length);
@@ -101,6 +114,105 @@ static int pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	return 0;
 }
 
+/* A read is widened to whole blocks. */
+static u32 bounced_length(const struct aclhost_chunk *chunk)
+{
+	return round_up(chunk->offset % ACL_DMA_ALIGN + chunk->length, ACL_DMA_ALIGN);
+}
+
+/* Sets or seeks a mark in bytes @at to @end of a buffer that starts on a page boundary. */
+static __always_inline bool visit_marks(void *buffer, u32 at, u32 end, u32 spacing, u64 mark,
+					bool set)
+{
+	/* Part of a page may take several descriptors, and each gets its own. */
+	for (; at < end; at += min(spacing, aclhost_safe_size(at, end - at))) {
+		if (set)
+			*(u64 *)(buffer + at) = mark;
+		else if (*(u64 *)(buffer + at) == mark)
+			return true;
+	}
+	return false;
+}
+
+/* This loop runs twice for each page of a read: keep it lean. */
+static __always_inline bool visit_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
+					bool set)
+{
+	u32 at = offset_in_page(chunk->data), end = at + chunk->length;
+	const unsigned int count = chunk->page_count;
+	const u64 mark = chunk->mark;
+	bool found = false;
+	unsigned int i;
+
+	if (!count)
+		return visit_marks(chunk->bounce, 0, bounced_length(chunk),
+				   chunk->check == ACLHOST_CHECK_PACKETS ? PACKET_SIZE : SZ_4K,
+				   mark, set);
+
+	for (i = 0; i < count && !found; i++, at = 0, end -= PAGE_SIZE) {
+		void *page = kmap_local_page(chunk->pages[i]);
+
+		/* With constants, the usual case compiles to one access. */
+		if (likely(!at && end >= PAGE_SIZE))
+			found = visit_marks(page, 0, PAGE_SIZE, SZ_4K, mark, set);
+		else
+			found = visit_marks(page, at, min_t(u32, end, PAGE_SIZE), SZ_4K, mark, set);
+		kunmap_local(page);
+		if (i % PIN_STEP == PIN_STEP - 1)
+			between_steps(lane);
+	}
+	return found;
+}
+
+/*
+ * Marks go where the board is about to write, so a complete read leaves none. They are
+ * new each time, so that data which happens to equal one costs no more than a repeat.
+ */
+static void set_marks(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+{
+	if (!chunk->check)
+		return;
+	chunk->mark = get_random_u64() | 1;
+	visit_chunk(lane, chunk, true);
+}
+
+static void unmap(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+{
+	if (chunk->mapped)
+		dma_unmap_sg(dma_device(lane), chunk->sg, chunk->segments, direction(lane, chunk));
+	chunk->mapped = false;
+}
+
+/* Whether the board, which has finished with the chunk, left a mark in it. */
+bool aclhost_chunk_has_gaps(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+{
+	if (!chunk->check)
+		return false;
+	unmap(lane, chunk);
+	return visit_chunk(lane, chunk, false);
+}
+
+/* Whether the caller has lost one of the pinned pages to a child. */
+bool aclhost_chunk_was_replaced(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+{
+	unsigned long start = (unsigned long)chunk->data & PAGE_MASK;
+	unsigned int done;
+
+	for (done = 0; FORK_SHARES_PINNED_PAGES && done < chunk->page_count; done += PIN_STEP) {
+		int count = min(chunk->page_count - done, PIN_STEP), got;
+		struct page *now[PIN_STEP];
+		bool same;
+
+		got = pin_user_pages_fast(start + done * PAGE_SIZE, count, pin_flags(lane), now);
+		same = got == count && !memcmp(now, &chunk->pages[done], count * sizeof(*now));
+		unpin_user_pages_dirty_lock(now, max(got, 0), false);
+		if (!same)
+			return true;
+		between_steps(lane);
+	}
+	return false;
+}
+
 /* Stage the chunk straight from the user's pages. This may shorten it. */
 int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
@@ -110,12 +222,14 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	if (ret)
 		return ret;
 
-	mapped = dma_map_sg_attrs(dma_device(lane), chunk->sg, chunk->segments, direction(lane),
-				  DMA_ATTR_NO_WARN);
+	set_marks(lane, chunk);
+	mapped = dma_map_sg_attrs(dma_device(lane), chunk->sg, chunk->segments,
+				  direction(lane, chunk), DMA_ATTR_NO_WARN);
 	if (!mapped) {
-		unpin(lane, chunk, false);
+		unpin(lane, chunk, chunk->check != ACLHOST_CHECK_NONE);
 		return -ENOMEM;
 	}
+	chunk->mapped = true;
 
 	between_steps(lane);
 	aclhost_ring_stage(&lane->ring, chunk->sg, mapped, chunk->offset);
@@ -123,36 +237,8 @@ int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	return 0;
 }
 
-/* A read is widened to whole blocks. */
-static u32 bounced_length(const struct aclhost_chunk *chunk)
-{
-	return round_up(chunk->offset % ACL_DMA_ALIGN + chunk->length, ACL_DMA_ALIGN);
-}
-
-/* A new mark each time, so that data which happens to equal one cannot fail twice. */
-static void set_marks(struct aclhost_chunk *chunk)
-{
-	u64 mark = get_random_u64() | 1;
-	u32 at, length = bounced_length(chunk);
-
-	for (at = 0; at < length; at += MARK_SPACING)
-		*(u64 *)(chunk->bounce + at) = mark;
-	chunk->mark = mark;
-}
-
-/* Whether the board, though it reported success, left part of a checked read unwritten. */
-bool aclhost_chunk_has_gaps(const struct aclhost_chunk *chunk)
-{
-	u32 at, length = chunk->mark ? bounced_length(chunk) : 0;
-
-	for (at = 0; at < length; at += MARK_SPACING)
-		if (*(u64 *)(chunk->bounce + at) == chunk->mark)
-			return true;
-	return false;
-}
-
 /* Stage the chunk through its bounce buffer. This may shorten it. */
-int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool checked)
+int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
 	u32 skip = chunk->offset % ACL_DMA_ALIGN;
 	struct scatterlist whole;
@@ -160,8 +246,7 @@ int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 	chunk->length = min_t(u32, chunk->length, chunk->bounce_size - skip);
 	if (lane->ring.to_board && copy_from_user(chunk->bounce, chunk->data, chunk->length))
 		return -EFAULT;
-	if (checked)
-		set_marks(chunk);
+	set_marks(lane, chunk);
 
 	sg_dma_address(&whole) = chunk->bounce_bus;
 	sg_dma_len(&whole) = bounced_length(chunk);
@@ -175,7 +260,7 @@ int aclhost_chunk_finish(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 	bool from_board = !lane->ring.to_board;
 
 	if (chunk->page_count) {
-		dma_unmap_sg(dma_device(lane), chunk->sg, chunk->segments, direction(lane));
+		unmap(lane, chunk);
 		unpin(lane, chunk, from_board);
 		WRITE_ONCE(lane->pinned, lane->pinned - chunk->length);
 	} else if (from_board && moved) {

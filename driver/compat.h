@@ -11,6 +11,7 @@
 #include <linux/compat.h>
 #include <linux/dma-mapping.h>
 #include <linux/fs.h>
+#include <linux/highmem.h>
 #include <linux/idr.h>
 #include <linux/mm.h>
 #include <linux/pci.h>
@@ -94,6 +95,27 @@ static inline void unpin_user_pages_dirty_lock(struct page **pages, unsigned lon
 
 #ifdef LACKS_SYSFS_EMIT
 #define sysfs_emit(buffer, ...) scnprintf(buffer, PAGE_SIZE, __VA_ARGS__)
+#endif
+
+/*
+ * Before 5.9, fork shares a pinned page with the child, and whoever writes to it first gets
+ * a copy that the board does not reach. Until 5.11, it could still miss a page being pinned.
+ */
+#ifdef LACKS_FORK_COPIES_PINNED
+#define FORK_SHARES_PINNED_PAGES true
+#else
+#define FORK_SHARES_PINNED_PAGES false
+#endif
+
+#ifdef LACKS_KMAP_LOCAL_PAGE
+#undef kunmap_local
+#define kmap_local_page kmap_atomic
+#define kunmap_local kunmap_atomic
+#endif
+
+/* A page's worth of a read still holds a mark, but a shorter descriptor in swiotlb may not. */
+#ifdef LACKS_DMA_SET_MIN_ALIGN_MASK
+#define dma_set_min_align_mask(dev, mask) do { } while (0)
 #endif
 
 /* Before 6.0 each driver had to ask for error reports; from 6.6 none can. */

@@ -9,6 +9,7 @@
 #define ACLHOST_DMA_H
 
 #include <linux/dma-direction.h>
+#include <linux/log2.h>
 #include <linux/mutex.h>
 #include <linux/scatterlist.h>
 #include <linux/spinlock.h>
@@ -26,6 +27,13 @@ struct aclhost_transfer;
 
 /* Safe mode cuts a chunk at each 4 KiB, at each segment, and a few times more at its ends. */
 #define ACLHOST_CHUNK_DESCRIPTORS	(ACLHOST_CHUNK_SIZE / SZ_4K + 2 * ACLHOST_CHUNK_SEGMENTS)
+
+/* How a read is searched for what the board left out. */
+enum aclhost_check {
+	ACLHOST_CHECK_NONE,
+	ACLHOST_CHECK_PAGES,
+	ACLHOST_CHECK_PACKETS,	/* only in a bounce buffer */
+};
 
 /*
  * Descriptors are counted without wrapping to the ring; the low bits of a count
@@ -62,9 +70,11 @@ struct aclhost_chunk {
 	u32 end;		/* finished when the ring's done count gets here */
 	unsigned int page_count;	/* 0 if it is bounced */
 	unsigned int segments;
+	bool mapped;
 	struct page *pages[ACLHOST_CHUNK_SIZE / PAGE_SIZE + 1];
 	struct scatterlist sg[ACLHOST_CHUNK_SEGMENTS];
-	u64 mark;		/* of a checked read, else 0 */
+	enum aclhost_check check;
+	u64 mark;
 	unsigned int repeats;
 	void *bounce;
 	u32 bounce_size;	/* ACLHOST_BOUNCE_SIZE, unless memory was fragmented */
@@ -97,6 +107,14 @@ static inline struct aclhost_chunk *aclhost_lane_chunk(struct aclhost_lane *lane
 	return &lane->chunks[n % ACLHOST_CHUNKS];
 }
 
+/* The vendor's descriptors are powers of two that stay within 4 KiB of host memory. */
+static inline u32 aclhost_safe_size(dma_addr_t bus, u32 length)
+{
+	u32 size = min_t(u32, length, SZ_4K - bus % SZ_4K);
+
+	return size == SZ_4K ? size : rounddown_pow_of_two(size);
+}
+
 /* ring.c */
 int aclhost_ring_init(struct aclhost_ring *ring, struct aclhost_board *board, bool to_board);
 void aclhost_ring_destroy(struct aclhost_ring *ring, bool keep_table);
@@ -122,8 +140,9 @@ int aclhost_ring_end(struct aclhost_ring *ring);
 
 /* chunk.c */
 int aclhost_chunk_pin(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
-int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool checked);
-bool aclhost_chunk_has_gaps(const struct aclhost_chunk *chunk);
+int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
+bool aclhost_chunk_was_replaced(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
+bool aclhost_chunk_has_gaps(struct aclhost_lane *lane, struct aclhost_chunk *chunk);
 int aclhost_chunk_finish(struct aclhost_lane *lane, struct aclhost_chunk *chunk, bool moved);
 int aclhost_chunks_alloc(struct aclhost_lane *lane);
 void aclhost_chunks_wipe(struct aclhost_lane *lane);

@@ -3,6 +3,7 @@
 #include <linux/aer.h>
 #include <linux/dma-mapping.h>
 #include <linux/fs.h>
+#include <linux/highmem.h>
 #include <linux/idr.h>
 #include <linux/mm.h>
 #include <linux/pci.h>
@@ -41,6 +42,15 @@ static void __maybe_unused try_features(void)
 #endif
 #ifdef TRY_SYSFS_EMIT
 	sysfs_emit(NULL, "\n");
+#endif
+#ifdef TRY_FORK_COPIES_PINNED
+	(void)sizeof_field(struct mm_struct, write_protect_seq);
+#endif
+#ifdef TRY_KMAP_LOCAL_PAGE
+	kmap_local_page(NULL);
+#endif
+#ifdef TRY_DMA_SET_MIN_ALIGN_MASK
+	dma_set_min_align_mask(NULL, 0);
 #endif
 #ifdef TRY_AER_ENABLE
 	pci_enable_pcie_error_reporting(NULL);

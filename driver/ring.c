@@ -16,7 +16,6 @@
 #include <linux/bitfield.h>
 #include <linux/dma-mapping.h>
 #include <linux/io-64-nonatomic-lo-hi.h>
-#include <linux/log2.h>
 #include <linux/slab.h>
 
 #include "ring.h"
@@ -198,14 +197,6 @@ bool aclhost_ring_has_room(const struct aclhost_ring *ring)
 	return ring->staged - READ_ONCE(ring->done) <= BACKLOG_SIZE - ACLHOST_CHUNK_DESCRIPTORS;
 }
 
-/* The vendor's descriptors are powers of two that stay within 4 KiB of host memory. */
-static u32 safe_size(dma_addr_t bus, u32 length)
-{
-	u32 size = min_t(u32, length, SZ_4K - bus % SZ_4K);
-
-	return size == SZ_4K ? size : rounddown_pow_of_two(size);
-}
-
 /* @sg is an array of mapped segments. This loop runs for each scattered page: keep it lean. */
 void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
 			u64 offset)
@@ -221,7 +212,9 @@ void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg,
 
 		do {
 			struct aclhost_descriptor *descriptor = &backlog[staged % BACKLOG_SIZE];
-			u32 size = fast_size ? min(left, fast_size) : safe_size(bus, left);
+			/* Neither mode cuts a whole page, which has only one mark. */
+			u32 size = fast_size ? min_t(u32, left, fast_size - bus % SZ_4K) :
+					       aclhost_safe_size(bus, left);
 			u32 id = id_of(staged);
 
 			descriptor->source = cpu_to_le64(to_board ? bus : offset);

@@ -24,8 +24,8 @@ struct cursor {
 	u64 left;
 	u32 chunk_size;
 	u64 retired;		/* bytes */
+	enum aclhost_check check;
 	bool zero_copy;
-	bool checked;
 	bool discard;
 	int edge_count;
 	struct aclhost_edge edges[2];
@@ -58,7 +58,7 @@ static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 
 	chunk->data = cursor->data;
 	chunk->offset = cursor->offset;
-	chunk->mark = 0;
+	chunk->check = cursor->check;
 	chunk->repeats = 0;
 
 	if (cursor->zero_copy && skip) {
@@ -71,7 +71,7 @@ static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 	}
 
 	chunk->length = length;
-	return aclhost_chunk_bounce(lane, chunk, cursor->checked);
+	return aclhost_chunk_bounce(lane, chunk);
 }
 
 static int start_chunk(struct aclhost_lane *lane, struct cursor *cursor)
@@ -102,7 +102,18 @@ static int retire_chunk(struct aclhost_lane *lane, bool moved)
 	return aclhost_chunk_finish(lane, chunk, moved);
 }
 
-static int repeat_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
+/* Go back to the oldest chunk, and copy from there on. The pipeline must then start anew. */
+static int rewind_to_copy(struct aclhost_lane *lane, struct cursor *cursor)
+{
+	cursor->data -= lane->in_flight;
+	cursor->offset -= lane->in_flight;
+	cursor->left += lane->in_flight;
+	cursor->zero_copy = false;
+	return -EAGAIN;
+}
+
+static int repeat_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
+			struct cursor *cursor)
 {
 	dev_warn_ratelimited(&lane->ring.board->pdev->dev,
 			     "the board left out part of a read of %u bytes at %#llx\n",
@@ -111,7 +122,9 @@ static int repeat_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 		return -EILSEQ;
 
 	WRITE_ONCE(lane->repeated_reads, lane->repeated_reads + 1);
-	aclhost_chunk_bounce(lane, chunk, true);
+	if (chunk->page_count)
+		return rewind_to_copy(lane, cursor);
+	aclhost_chunk_bounce(lane, chunk);
 	chunk->end = aclhost_ring_submit(&lane->ring);
 	return 0;
 }
@@ -158,8 +171,10 @@ static int run_pipeline(struct aclhost_lane *lane, struct cursor *cursor)
 			ret = start_chunk(lane, cursor);
 		} else if (!aclhost_ring_reached(ring, oldest->end)) {
 			ret = wait_for_chunks(lane, cursor);
-		} else if (aclhost_chunk_has_gaps(oldest)) {
-			ret = repeat_chunk(lane, oldest);
+		} else if (aclhost_chunk_was_replaced(lane, oldest)) {
+			ret = rewind_to_copy(lane, cursor);
+		} else if (aclhost_chunk_has_gaps(lane, oldest)) {
+			ret = repeat_chunk(lane, oldest, cursor);
 		} else {
 			cursor->retired += oldest->length;
 			ret = retire_chunk(lane, !cursor->discard);
@@ -292,6 +307,8 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	ret = aclhost_fault_errno(board);
 	if (!ret && cursor->left) {
 		ret = run_dma(lane, cursor);
+		if (ret == -EAGAIN)
+			ret = aclhost_fault_errno(board) ?: run_dma(lane, cursor);
 		if (!ret && lane == writes)
 			aclhost_add_unsettled(writes, start,
 					      round_down(start + length, ACL_DMA_ALIGN));
@@ -306,6 +323,15 @@ static int transfer_on_lane(struct aclhost_board *board, struct aclhost_lane *la
 	return ret;
 }
 
+static enum aclhost_check check_for(const struct aclhost_board *board, u32 flags)
+{
+	if (flags & ACLHOST_TRANSFER_WRITE)
+		return ACLHOST_CHECK_NONE;
+	if ((flags & ACLHOST_TRANSFER_CHECKED) || READ_ONCE(board->checked_reads))
+		return ACLHOST_CHECK_PACKETS;
+	return board->type.family->may_skip_pages ? ACLHOST_CHECK_PAGES : ACLHOST_CHECK_NONE;
+}
+
 int aclhost_transfer(struct aclhost_board *board, const struct aclhost_transfer *request)
 {
 	bool to_board = request->flags & ACLHOST_TRANSFER_WRITE;
@@ -315,8 +341,7 @@ int aclhost_transfer(struct aclhost_board *board, const struct aclhost_transfer 
 		.offset = request->offset,
 		.left = request->length,
 		.chunk_size = FIRST_CHUNK_SIZE,
-		.checked = !to_board && ((request->flags & ACLHOST_TRANSFER_CHECKED) ||
-					 READ_ONCE(board->checked_reads)),
+		.check = check_for(board, request->flags),
 	};
 	int ret;
 
@@ -325,7 +350,7 @@ int aclhost_transfer(struct aclhost_board *board, const struct aclhost_transfer 
 		return -ERANGE;
 	if (cursor.left > SIZE_MAX || !access_ok(cursor.data, cursor.left))
 		return -EFAULT;
-	cursor.zero_copy = !cursor.checked && cursor.left >= ZERO_COPY_MIN &&
+	cursor.zero_copy = cursor.check != ACLHOST_CHECK_PACKETS && cursor.left >= ZERO_COPY_MIN &&
 			   IS_ALIGNED(request->data - cursor.offset, ACL_DMA_ALIGN);
 
 	if (to_board && (cursor.left <= ACL_DMA_ALIGN ||
@@ -416,6 +441,8 @@ int aclhost_dma_init(struct aclhost_board *board)
 	ret = dma_set_mask_and_coherent(dev, DMA_BIT_MASK(64));
 	if (ret)
 		return ret;
+	/* A read's marks rely on its pages being pages on the bus too, even in swiotlb. */
+	dma_set_min_align_mask(dev, SZ_4K - 1);
 	dma_set_max_seg_size(dev, min_t(size_t, dma_max_mapping_size(dev), ACLHOST_CHUNK_SIZE));
 
 	ret = init_lane(board, false) ?: init_lane(board, true);

@@ -166,6 +166,25 @@ TEST_F_TIMEOUT(during, a_read_reaches_the_parent_alone_after_fork, TIMEOUT)
 	EXPECT_EQ(0, resume(child));
 }
 
+/* As with a buffer from malloc(), whose first page also holds other data. */
+TEST_F_TIMEOUT(during, a_read_survives_fork_and_a_write_beside_the_buffer, TIMEOUT)
+{
+	struct job *job = &self->job;
+	pid_t child;
+
+	job->buffer = map_small_pages(LENGTH + PAGE) + 64;
+	start_held(job);
+	child = fork();
+	if (!child)
+		_exit(raise(SIGSTOP));
+	wait_for(child);
+	job->buffer[-1] = 'p';
+	EXPECT_EQ(0, finish(job));
+	EXPECT_TRUE(arrived(job));
+	EXPECT_EQ('p', job->buffer[-1]);
+	EXPECT_EQ(0, resume(child));
+}
+
 TEST_F_TIMEOUT(during, a_write_sends_the_parents_bytes_after_fork, TIMEOUT)
 {
 	struct job *job = &self->job;

@@ -11,6 +11,7 @@
 #include <sys/param.h>
 #include <time.h>
 
+#include "driver/uapi/boards.h"
 #include "kselftest_harness.h"
 #include "tests/lib/chaos.h"
 #include "tests/lib/design.h"
@@ -41,6 +42,7 @@ static struct {
 	atomic_bool stop;
 	_Atomic uint64_t moved, transfers, wrong_bytes;
 	uint64_t lost_interrupts, repeated_reads;
+	bool checks_pages; /* without being asked */
 } soak;
 
 /* memcmp() is several times slower where vector instructions are emulated. */
@@ -242,7 +244,8 @@ static void end_workers(const struct fault *fault)
 static void run_episode(struct fault *fault, uint64_t *random)
 {
 	uint64_t size = soak.longest * TRANSFERS_PER_EPISODE, start = soak.moved;
-	bool checked = fault->strike == skip_pages || !random_below(random, 8);
+	bool must_ask = fault->strike == skip_pages && !soak.checks_pages;
+	bool checked = must_ask || !random_below(random, 8);
 
 	set_attribute("checked_reads", checked ? "1" : "0");
 	start_workers(random);
@@ -278,6 +281,7 @@ static void prepare(uint64_t episode_size, uint64_t *random)
 	close(fd);
 	set_knob("surprise_down_survivable", 1);
 	soak.memory_size = info.memory_size;
+	soak.checks_pages = info.family == ACLHOST_FAMILY_STRATIX10;
 	snprintf(soak.address, sizeof(soak.address), "0000:%02x:00.0", info.pci_bus);
 	soak.longest = roundup(episode_size / TRANSFERS_PER_EPISODE, PAGE);
 	map_pools(soak.source, random);

@@ -2,6 +2,7 @@
 /* Transfers through the kernel's own bounce pool. The guest boots with swiotlb=force. */
 #include <pthread.h>
 
+#include "driver/uapi/boards.h"
 #include "kselftest_harness.h"
 #include "tests/lib/driver.h"
 
@@ -74,6 +75,27 @@ TEST_F_TIMEOUT(swiotlb, both_directions_at_once, 120)
 	ASSERT_EQ(0, from_board(self->fd, SIZE, self->received + SIZE, SIZE));
 	EXPECT_EQ(0, memcmp(self->sent, self->received, 2 * SIZE));
 	EXPECT_TRUE(round_trip(self->fd));
+}
+
+/* The pool has its own page boundaries, and its slots still hold what the last read left. */
+TEST_F_TIMEOUT(swiotlb, a_stratix_10_notices_a_page_that_is_missing_in_the_pool, 120)
+{
+	const size_t length = 48 * KIB;
+	bool checks = info_of(self->fd).family == ACLHOST_FAMILY_STRATIX10, skipped = true;
+
+	ASSERT_EQ(0, to_board(self->fd, 0, self->sent, MIB));
+	for (size_t n = 0; skipped; n++) {
+		uint64_t before = statistic("repeated_reads");
+
+		set_knob("skip_pages_after", n);
+		set_knob("skip_pages", 1);
+		EXPECT_EQ(0, from_board(self->fd, n * PAGE, self->received + 1088, length));
+		skipped = !knob("skip_pages");
+		set_knob("skip_pages", 0);
+		ASSERT_EQ(checks || !skipped,
+			  !memcmp(self->sent + n * PAGE, self->received + 1088, length));
+		ASSERT_EQ(before + (checks && skipped), statistic("repeated_reads"));
+	}
 }
 
 /* Holds a transfer still, to see that this boot really sends it through the pool. */
