@@ -3,6 +3,7 @@
 #include "kselftest_harness.h"
 
 #include <sys/mman.h>
+#include <unistd.h>
 
 #include "tests/lib/mmd.h"
 #include "tests/model/control.h"
@@ -105,6 +106,50 @@ TEST_F(transfer, source_may_be_read_only_and_end_at_a_hole)
 		ASSERT_EQ(0, read_memory(self->board, BASE, back, size - skew));
 		EXPECT_EQ(0, memcmp(source + skew, back, size - skew));
 	}
+}
+
+static void post_op(int handle, void *board, aocl_mmd_op_t op, int status)
+{
+	(void)handle;
+	if (status)
+		((struct client *)board)->callback_failed = true;
+	sem_post(op);
+}
+
+/* Their addresses do not show that they overlap. */
+TEST_F(transfer, queued_reads_into_two_mappings_of_the_same_pages_end_in_order)
+{
+	const size_t size = 64 * KIB, rounds = 8;
+	struct client *board = self->board;
+	int file = memfd_create("pages", MFD_CLOEXEC);
+	unsigned char *views[2];
+	struct arena a;
+
+	ASSERT_TRUE(arena_init(&a, board));
+	ASSERT_EQ(0, ftruncate(file, size));
+	for (size_t i = 0; i < 2; i++) {
+		views[i] = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
+		ASSERT_NE(MAP_FAILED, views[i]);
+	}
+	ASSERT_EQ(0, self->mmd->set_status_handler(board->handle, post_op, board));
+	for (size_t i = 0; i < rounds; i++) {
+		static sem_t ops[3];
+		const size_t last = MIB + size * i;
+
+		for (size_t j = 0; j < 3; j++)
+			ASSERT_EQ(0, sem_init(&ops[j], 0, 0));
+		/* A long read keeps the other two waiting together. A bounced one ends late. */
+		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[0], ARENA, a.scratch,
+					     board->memory, BASE));
+		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[1], size, views[0], board->memory,
+					     BASE + 1));
+		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[2], size, views[1], board->memory,
+					     BASE + last));
+		for (size_t j = 0; j < 3; j++)
+			ASSERT_TRUE(client_await(&ops[j], "status callback"));
+		ASSERT_EQ(0, memcmp(a.shadow + last, views[0], size));
+	}
+	EXPECT_FALSE((bool)board->callback_failed);
 }
 
 TEST_F(transfer, copy_acts_like_memmove)
