@@ -77,8 +77,6 @@ void span_check(const struct span *span);
 double span_move(struct bench *b, const struct span *span, enum direction direction);
 /* Returns at once; span_await() takes one completion. */
 void span_start(struct bench *b, const struct span *span, enum direction direction);
-/* The same, with an op of the caller's own, and so for a handler of its own. */
-void span_start_op(struct bench *b, void *op, const struct span *span, enum direction direction);
 void span_await(struct bench *b);
 /* Writes new data, reads it back and checks it. */
 void span_round_trip(struct bench *b, struct span *span, double ns[2]);
@@ -102,7 +100,7 @@ void measure_kernel(struct bench *b);
 void measure_memory(struct bench *b);
 void measure_idle(struct bench *b);
 void measure_list(struct bench *b);
-void measure_queued(struct bench *b);
+void measure_erase(struct bench *b);
 void measure_boards(struct bench *b);
 void measure_program(struct bench *b);
 

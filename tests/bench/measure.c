@@ -16,7 +16,7 @@ static const struct {
 	{ "both", measure_both_ways },	{ "cpu", measure_cpu },
 	{ "small", measure_small },	{ "kernel", measure_kernel },
 	{ "memory", measure_memory },	{ "idle", measure_idle },
-	{ "list", measure_list },	{ "queued", measure_queued },
+	{ "list", measure_list },	{ "erase", measure_erase },
 	{ "boards", measure_boards },	{ "program", measure_program },
 };
 

@@ -1,9 +1,14 @@
 // SPDX-License-Identifier: MIT
 /* Rates as percentages of the link, the CPU that they take, and small round trips. */
+#include <fcntl.h>
+#include <limits.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "driver/uapi/aclhost.h"
 #include "tests/bench/bench.h"
 
 #define ROUNDS 5
-#define QUEUED 1000
 #define AT_ONCE 4
 #define ODD_HOST 1
 #define ODD_BOARD 4099
@@ -96,45 +101,25 @@ void measure_cpu(struct bench *b)
 	printf("busy %.2f %.2f\n", writing, reading);
 }
 
-static atomic_int unfinished;
-
-static void count_down(int handle, void *board, aocl_mmd_op_t op, int status)
+/* By the driver's own call, which zeroes as the first use by a new user does. */
+void measure_erase(struct bench *b)
 {
-	(void)handle, (void)op;
-	must(!status);
-	if (!--unfinished)
-		sem_post(&((struct client *)board)->transfer_ended);
-}
+	struct aclhost_claim claim = { .size = sizeof(claim) };
+	struct aclhost_memory memory = { .size = sizeof(memory) };
+	char path[PATH_MAX];
+	uint64_t start;
+	int fd;
 
-static double queued_share(struct bench *b, const struct span *whole, enum direction direction)
-{
-	uint64_t start = now();
-
-	unfinished = QUEUED;
-	for (size_t at = 0; at < whole->size; at += b->size) {
-		const struct span part = { .data = whole->data + at,
-					   .size = b->size,
-					   .offset = at };
-
-		span_start_op(b, part.data, &part, direction);
-	}
-	span_await(b);
-	return link_share(whole->size, (double)(now() - start), direction);
-}
-
-void measure_queued(struct bench *b)
-{
-	struct span whole = span_new(b, QUEUED * b->size, 0);
-	double writing, reading;
-
-	prepare(b);
-	must(!b->mmd.set_status_handler(b->board.handle, count_down, &b->board));
-	span_fill(&whole);
-	writing = queued_share(b, &whole, WRITE);
-	span_spoil(&whole);
-	reading = queued_share(b, &whole, READ);
-	span_check(&whole);
-	printf("share %.2f %.2f\n", writing, reading);
+	bench_load(b);
+	snprintf(path, sizeof(path), "/dev/%s", b->names.name[b->index]);
+	fd = open(path, O_RDWR | O_CLOEXEC);
+	if (fd < 0 || ioctl(fd, ACLHOST_IOCTL_CLAIM, &claim))
+		err(EXIT_FAILURE, "cannot claim %s", path);
+	start = now();
+	if (ioctl(fd, ACLHOST_IOCTL_ERASE, &memory))
+		err(EXIT_FAILURE, "cannot erase %s", path);
+	printf("share %.2f\n", link_share(memory.end, (double)(now() - start), WRITE));
+	close(fd);
 }
 
 static double all_at_once(struct bench *boards, const struct span *spans, size_t count,

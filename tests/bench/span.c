@@ -160,11 +160,6 @@ void span_start(struct bench *b, const struct span *span, enum direction directi
 	call(&b->board, &b->board, span, direction);
 }
 
-void span_start_op(struct bench *b, void *op, const struct span *span, enum direction direction)
-{
-	call(&b->board, op, span, direction);
-}
-
 void span_await(struct bench *b)
 {
 	must(client_await(&b->board.transfer_ended, "status callback"));
