@@ -138,11 +138,11 @@ TEST_F(transfer, queued_reads_into_two_mappings_of_the_same_pages_end_in_order)
 
 		for (size_t j = 0; j < 3; j++)
 			ASSERT_EQ(0, sem_init(&ops[j], 0, 0));
-		/* A long read keeps the other two waiting together. A bounced one ends late. */
+		/* A long read keeps the others waiting. A short one is copied, and so is late. */
 		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[0], ARENA, a.scratch,
 					     board->memory, BASE));
-		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[1], size, views[0], board->memory,
-					     BASE + 1));
+		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[1], 4 * KIB, views[0],
+					     board->memory, BASE));
 		ASSERT_EQ(0, self->mmd->read(board->handle, &ops[2], size, views[1], board->memory,
 					     BASE + last));
 		for (size_t j = 0; j < 3; j++)
