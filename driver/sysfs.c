@@ -26,6 +26,7 @@ static ssize_t dma_mode_store(struct device *dev, struct device_attribute *attr,
 		return -EINTR;
 
 	WRITE_ONCE(board->wants_fast_dma, mode);
+	WRITE_ONCE(board->tries_fast_dma, false);
 	aclhost_unlock(board);
 	return count;
 }

@@ -8,6 +8,7 @@
 #include <stdio.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
+#include <sys/param.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -128,9 +129,9 @@ int board_claim(struct board *board, unsigned int wait_ms, struct error *error)
 		int64_t left = deadline - clock_ms();
 
 		claim = (struct aclhost_claim){ .size = sizeof(claim) };
-		claim.timeout_ms = left > 0 ? (uint32_t)left : 0;
+		claim.timeout_ms = (uint32_t)MIN(MAX(left, 0), ACLHOST_MAX_TIMEOUT_MS);
 		code = ioctl(board->fd, ACLHOST_IOCTL_CLAIM, &claim) ? errno : 0;
-	} while (code == EINTR);
+	} while (code == EINTR || (code == EBUSY && claim.timeout_ms == ACLHOST_MAX_TIMEOUT_MS));
 
 	if (code == EBUSY) {
 		board->info.holder = claim.holder;

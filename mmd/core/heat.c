@@ -33,13 +33,19 @@ bool heat_stops_jobs(enum aclhost_family_id family, double celsius)
 	return family == ACLHOST_FAMILY_ARRIA10 && celsius > ACLHOST_MAX_CELSIUS;
 }
 
+int board_check_celsius(const struct board *board, double celsius, struct error *error)
+{
+	if (!heat_stops_jobs(board_family(&board->info), celsius))
+		return 0;
+	too_hot(celsius, error);
+	return error_wrap(error, ERANGE, "%s takes no job until it has cooled: ", board->id.name);
+}
+
 int board_check_heat(const struct board *board, struct error *error)
 {
 	float celsius;
 
-	if (board_temperature(board, &celsius, error) ||
-	    !heat_stops_jobs(board_family(&board->info), celsius))
+	if (board_temperature(board, &celsius, error))
 		return 0;
-	too_hot(celsius, error);
-	return error_wrap(error, ERANGE, "%s takes no job until it has cooled: ", board->id.name);
+	return board_check_celsius(board, celsius, error);
 }

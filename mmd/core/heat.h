@@ -13,7 +13,8 @@ bool board_too_hot(const struct board *board, struct error *warning);
 
 /* Whether a board at that temperature takes no job. Only the Arria 10's formula is attested. */
 bool heat_stops_jobs(enum aclhost_family_id family, double celsius);
-/* -ERANGE for such a board. */
+/* -ERANGE for such a board. The second reads the sensor. */
+int board_check_celsius(const struct board *board, double celsius, struct error *error);
 int board_check_heat(const struct board *board, struct error *error);
 
 #endif

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 #include <sys/mman.h>
 
+#include "driver/uapi/boards.h"
 #include "kselftest_harness.h"
 #include "tests/lib/chaos.h"
 #include "tests/lib/design.h"
@@ -224,6 +225,7 @@ TEST_F(guard, a_reply_sets_each_of_its_bytes)
 
 TEST_F_TIMEOUT(guard, a_skipped_page_never_shows_an_earlier_holders_data, TIMEOUT)
 {
+	const bool is_checked = self->info.family == ACLHOST_FAMILY_STRATIX10;
 	const size_t length = ALL_BOUNCE_BUFFERS;
 	unsigned char *misaligned = map_huge_pages(length + PAGE) + 1;
 
@@ -237,10 +239,10 @@ TEST_F_TIMEOUT(guard, a_skipped_page_never_shows_an_earlier_holders_data, TIMEOU
 	memset(misaligned, PUBLIC, length);
 	ASSERT_EQ(0, to_board(self->fd, 0, misaligned, length));
 	set_knob("skip_pages", UINT32_MAX);
-	EXPECT_EQ(0, from_board(self->fd, 0, misaligned, length));
+	EXPECT_EQ(is_checked ? -EILSEQ : 0, from_board(self->fd, 0, misaligned, length));
 	set_knob("skip_pages", 0);
 	EXPECT_FALSE(memchr(misaligned, SECRET, length));
-	EXPECT_TRUE(memchr(misaligned, 0, length));
+	EXPECT_TRUE(is_checked || memchr(misaligned, 0, length));
 }
 
 /* Returns whether all that needs the claim was refused. */

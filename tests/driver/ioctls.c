@@ -208,7 +208,7 @@ static const struct command {
 	[NR(TRANSFER)] = { 400, sizeof(struct aclhost_transfer), make_transfer, true },
 	[NR(WAIT_KERNEL)] = { 30, sizeof(struct aclhost_wait), make_wait, false },
 	[NR(PROGRAM)] = { 30, sizeof(struct aclhost_program), make_program, false },
-	[NR(SET_CABLE_ID)] = { 20, sizeof(struct aclhost_cable_id), make_cable_id, true },
+	[NR(SET_CABLE_ID)] = { 20, sizeof(struct aclhost_cable_id), make_cable_id, false },
 	[NR(BEGIN_JTAG)] = { 2, sizeof(struct aclhost_jtag), NULL, false },
 	[NR(END_JTAG)] = { 5, 0, NULL, false },
 	[NR(SET_QUARTUS_VERSION)] = { 20, sizeof(struct aclhost_quartus_version), make_version,
@@ -258,7 +258,7 @@ static bool is_documented(int code)
 {
 	static const int codes[] = { EPERM,   EIO,	  EINVAL,   E2BIG, EFAULT,
 				     ENOTTY,  ERANGE,	  EALREADY, EBUSY, ETIMEDOUT,
-				     ENOEXEC, EOPNOTSUPP, ENOTCONN };
+				     ENOEXEC, EOPNOTSUPP, ENOTCONN, EACCES };
 
 	for (size_t i = 0; i < ARRAY_LENGTH(codes); i++)
 		if (code == codes[i])

@@ -34,9 +34,13 @@ static int check_fault(const struct board *board, struct error *error)
 static int observe(struct board *board, struct diagnosis *diagnosis, struct error *error)
 {
 	struct error ignored;
+	int ret;
 
 	diagnosis->has_temperature = !board_temperature(board, &diagnosis->celsius, &ignored);
-	return board_query(board, &board->info, error) ?: check_fault(board, error) ?: board_check_heat(board, error);
+	ret = board_query(board, &board->info, error) ?: check_fault(board, error);
+	if (ret || !diagnosis->has_temperature)
+		return ret;
+	return board_check_celsius(board, diagnosis->celsius, error);
 }
 
 /* The claim makes the driver examine a free board anew. A job that starts now waits for it. */
