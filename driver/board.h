@@ -89,11 +89,11 @@ struct aclhost_identity {
 };
 
 /* What must be remembered for the board, which cannot be asked or has forgotten. */
-enum aclhost_note {
-	ACLHOST_NOTE_STALLED = BIT(0),	/* reading a BAR may end in a completion timeout */
-	ACLHOST_NOTE_REGION_INCOMPLETE = BIT(1),
-	ACLHOST_NOTE_CLOCK_UNSET = BIT(2),
-	ACLHOST_NOTE_CLOCK_CHANGED = BIT(3),	/* from what the last full configuration set */
+enum aclhost_sticky {
+	ACLHOST_STICKY_STALLED = BIT(0),	/* reading a BAR may end in a completion timeout */
+	ACLHOST_STICKY_REGION_INCOMPLETE = BIT(1),
+	ACLHOST_STICKY_CLOCK_UNSET = BIT(2),
+	ACLHOST_STICKY_CLOCK_CHANGED = BIT(3),	/* from what the last full configuration set */
 };
 
 /* The process behind a claim or a guard, as it was then. */
@@ -148,12 +148,12 @@ struct aclhost_board {
 
 	struct mutex sensor_lock;	/* held to read the sensor, and to forbid that */
 	bool programming;
-	bool unexamined;		/* a look has seen it come back */
+	bool needs_recheck;		/* the link returned; the next claim rereads the base */
 
 	spinlock_t state_lock;		/* the fields down to identity */
 	enum aclhost_fault fault;
 	unsigned long faults;
-	u8 notes;			/* enum aclhost_note */
+	u8 sticky;			/* enum aclhost_sticky */
 	struct file *holder;
 	struct aclhost_process holder_process;
 	time64_t held_since;
@@ -201,21 +201,26 @@ static inline u64 aclhost_memory_size(const struct aclhost_board *board)
 	return max_t(u64, board->type.memory_size, atomic64_read(&board->declared_memory));
 }
 
+static inline bool aclhost_can_program(const struct aclhost_board *board, u32 level)
+{
+	return level >= board->type.family->first_pr_version;
+}
+
 /* Whether partial reconfiguration can cure the fault. */
 static inline bool aclhost_is_design_fault(enum aclhost_fault fault)
 {
 	return fault == ACLHOST_FAULT_IMAGE || fault == ACLHOST_FAULT_KERNELS;
 }
 
-static inline bool aclhost_noted(const struct aclhost_board *board, enum aclhost_note note)
+static inline bool aclhost_has_sticky(const struct aclhost_board *board, enum aclhost_sticky flag)
 {
-	return READ_ONCE(board->notes) & note;
+	return READ_ONCE(board->sticky) & flag;
 }
 
 /* Register reads share the DMA engine's queues, and some hosts do not survive one that hangs. */
 static inline bool aclhost_may_be_stalled(const struct aclhost_board *board)
 {
-	return aclhost_noted(board, ACLHOST_NOTE_STALLED) ||
+	return aclhost_has_sticky(board, ACLHOST_STICKY_STALLED) ||
 	       READ_ONCE(board->lanes[false].ring.overdue) ||
 	       READ_ONCE(board->lanes[true].ring.overdue);
 }
@@ -230,29 +235,7 @@ static inline void aclhost_write(struct aclhost_board *board, u32 reg, u32 value
 	writel(value, board->regs + reg);
 }
 
-/* arria10.c, stratix10.c */
-extern const struct aclhost_family aclhost_arria10;
-extern const struct aclhost_family aclhost_stratix10;
-
-/* board.c */
-u32 aclhost_version_level(const struct aclhost_board *board, u32 version);
-const char *aclhost_fault_name(enum aclhost_fault fault);
-int aclhost_fault_errno(const struct aclhost_board *board);
-void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault);
-void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault);
-void aclhost_replace_fault(struct aclhost_board *board, enum aclhost_fault old,
-			   enum aclhost_fault found);
-bool aclhost_base_reachable(const struct aclhost_board *board);
-bool aclhost_bar_answers(struct aclhost_board *board);
-void aclhost_update_master(struct aclhost_board *board);
-enum aclhost_fault aclhost_check_base(struct aclhost_board *board);
-void aclhost_examine(struct aclhost_board *board);
-void aclhost_quiesce(struct aclhost_board *board);
-
-/* chardev.c */
-extern const struct file_operations aclhost_fops;
-
-/* claim.c */
+/* access.c */
 enum aclhost_gate {
 	ACLHOST_GATE_NONE,
 	ACLHOST_GATE_REGISTERS,	/* the holder, on a healthy board, for a moment */
@@ -260,11 +243,6 @@ enum aclhost_gate {
 	ACLHOST_GATE_ALONE,	/* the holder, with exclusive access, whatever the fault */
 };
 
-int aclhost_claim(struct aclhost_board *board, struct file *file, u32 timeout_ms);
-int aclhost_release(struct aclhost_board *board, struct file *file);
-int aclhost_reserve(struct aclhost_board *board, struct file *file, u32 timeout_ms);
-void aclhost_forget_file(struct aclhost_board *board, struct file *file);
-time64_t aclhost_get_holder(struct aclhost_board *board, struct aclhost_holder *holder);
 void aclhost_record_process(struct aclhost_process *process);
 void aclhost_describe_process(const struct aclhost_process *process, struct aclhost_holder *holder);
 int aclhost_enter(struct aclhost_board *board, struct file *file, enum aclhost_gate gate);
@@ -273,7 +251,27 @@ void aclhost_lock(struct aclhost_board *board);
 int aclhost_lock_killable(struct aclhost_board *board);
 void aclhost_unlock(struct aclhost_board *board);
 
-/* design.c */
+/* arria10.c, stratix10.c */
+extern const struct aclhost_family aclhost_arria10;
+extern const struct aclhost_family aclhost_stratix10;
+
+/* board.c */
+u32 aclhost_version_level(const struct aclhost_board *board, u32 version);
+enum aclhost_fault aclhost_check_base(struct aclhost_board *board);
+void aclhost_examine(struct aclhost_board *board);
+void aclhost_quiesce(struct aclhost_board *board);
+
+/* chardev.c */
+extern const struct file_operations aclhost_fops;
+
+/* claim.c */
+int aclhost_claim(struct aclhost_board *board, struct file *file, u32 timeout_ms);
+int aclhost_release(struct aclhost_board *board, struct file *file);
+int aclhost_reserve(struct aclhost_board *board, struct file *file, u32 timeout_ms);
+void aclhost_forget_file(struct aclhost_board *board, struct file *file);
+time64_t aclhost_get_holder(struct aclhost_board *board, struct aclhost_holder *holder);
+
+/* design_label.c */
 void aclhost_get_design(struct aclhost_board *board, struct aclhost_design *design);
 int aclhost_set_design(struct aclhost_board *board, const struct aclhost_design *design);
 void aclhost_forget_design(struct aclhost_board *board);
@@ -281,8 +279,25 @@ void aclhost_forget_base(struct aclhost_board *board);
 void aclhost_doubt_design(struct aclhost_board *board);
 __printf(2, 3) void aclhost_log_caller(struct aclhost_board *board, const char *format, ...);
 
+/* fault.c */
+const char *aclhost_fault_name(enum aclhost_fault fault);
+int aclhost_fault_errno(const struct aclhost_board *board);
+void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault);
+void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault);
+void aclhost_replace_fault(struct aclhost_board *board, enum aclhost_fault old,
+			   enum aclhost_fault found);
+bool aclhost_base_reachable(const struct aclhost_board *board);
+void aclhost_load_sticky(struct aclhost_board *board);
+void aclhost_store_sticky(struct aclhost_board *board);
+void aclhost_set_sticky(struct aclhost_board *board, u8 sticky, bool on);
+u16 aclhost_read_command(struct aclhost_board *board);
+bool aclhost_config_answers(struct aclhost_board *board);
+bool aclhost_link_alive(struct aclhost_board *board);
+bool aclhost_bar_answers(struct aclhost_board *board);
+void aclhost_update_master(struct aclhost_board *board);
+
 /* grant.c */
-int aclhost_grant_init(void);
+int aclhost_grant_init(const struct attribute_group **groups);
 void aclhost_grant_exit(void);
 u32 aclhost_jtag_caps(void);
 bool aclhost_may_use_jtag(u32 flags, int fd);
@@ -291,11 +306,15 @@ bool aclhost_may_use_jtag(u32 flags, int fd);
 void aclhost_hwmon_add(struct aclhost_board *board);
 void aclhost_hwmon_remove(struct aclhost_board *board);
 
+/* info.c */
+void aclhost_refresh(struct aclhost_board *board);
+void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info);
+int aclhost_get_temperature(struct aclhost_board *board, int *millicelsius);
+
 /* irq.c */
 int aclhost_irq_init(struct aclhost_board *board);
 void aclhost_irq_destroy(struct aclhost_board *board);
 void aclhost_irq_disarm(struct aclhost_board *board);
-void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen);
 int aclhost_wait_kernel(struct aclhost_board *board, struct file *file, u32 timeout_ms);
 __poll_t aclhost_poll(struct file *file, poll_table *table);
 
@@ -315,37 +334,27 @@ enum aclhost_fault aclhost_check_kernels(struct aclhost_board *board);
 int aclhost_reset_kernels(struct aclhost_board *board);
 
 /* link.c */
-bool aclhost_config_answers(struct aclhost_board *board);
 bool aclhost_config_was_reset(struct aclhost_board *board);
-bool aclhost_link_alive(struct aclhost_board *board);
 void aclhost_retrain_link(struct aclhost_board *board);
 void aclhost_await_link(struct aclhost_board *board, bool was_replaced);
 void aclhost_restore_bars(struct pci_dev *pdev);
 void aclhost_restore_config(struct aclhost_board *board);
 bool aclhost_recover_link(struct aclhost_board *board);
 
-/* look.c */
-void aclhost_look(struct aclhost_board *board);
-void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info);
-int aclhost_get_temperature(struct aclhost_board *board, int *millicelsius);
-
 /* mmio.c */
+#define ACLHOST_MAX_BLOCK	256U
+
+int aclhost_write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
+			    u32 length);
 void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 length);
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
-int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
 int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count);
-
-/* notes.c */
-void aclhost_load_notes(struct aclhost_board *board);
-void aclhost_store_notes(struct aclhost_board *board);
-void aclhost_note(struct aclhost_board *board, u8 notes, bool on);
 
 /* port.c */
 bool aclhost_protect_port(struct pci_dev *pdev, struct aclhost_port_state *saved);
 void aclhost_restore_port(const struct aclhost_port_state *saved);
 
 /* program.c */
-bool aclhost_can_program(const struct aclhost_board *board, u32 level);
 void aclhost_start_program(struct aclhost_board *board);
 bool aclhost_send_bitstream(struct aclhost_board *board, const struct aclhost_bitstream *bitstream,
 			    unsigned int pause_us, bool (*wants_more)(u32 csr));
@@ -356,16 +365,14 @@ extern const struct pci_error_handlers aclhost_error_handlers;
 extern const struct dev_pm_ops aclhost_pm_ops;
 void aclhost_set_offline(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault);
-
-/* reset.c */
 int aclhost_reset(struct aclhost_board *board, struct file *file);
+
+/* registers.c */
+int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
 
 /* sysfs.c */
 extern const struct attribute_group *aclhost_groups[];
 extern const struct attribute_group *aclhost_grant_groups[];
-
-/* type_text.c */
-int aclhost_parse_type(char *row, struct aclhost_type *type);
 
 /* types.c */
 extern const struct pci_device_id aclhost_candidates[];

@@ -69,13 +69,13 @@ bool aclhost_clock_is_bad(const struct aclhost_board *board)
 static void set_state(struct aclhost_board *board, enum aclhost_clock_state state)
 {
 	WRITE_ONCE(board->clock.state, state);
-	aclhost_note(board, ACLHOST_NOTE_CLOCK_UNSET,
-		     aclhost_clock_is_bad(board) || state == ACLHOST_CLOCK_OVERRIDDEN);
+	aclhost_set_sticky(board, ACLHOST_STICKY_CLOCK_UNSET,
+			   aclhost_clock_is_bad(board) || state == ACLHOST_CLOCK_OVERRIDDEN);
 }
 
 void aclhost_clock_probe(struct aclhost_board *board)
 {
-	if (aclhost_noted(board, ACLHOST_NOTE_CLOCK_UNSET))
+	if (aclhost_has_sticky(board, ACLHOST_STICKY_CLOCK_UNSET))
 		board->clock.state = ACLHOST_CLOCK_UNSET;
 }
 
@@ -85,8 +85,8 @@ void aclhost_clock_begin(struct aclhost_board *board, enum aclhost_clock_state s
 	board->clock.image_khz = 0;
 	board->clock.setting_khz = 0;
 	board->clock.hash[0] = '\0';
-	aclhost_note(board, ACLHOST_NOTE_CLOCK_CHANGED,
-		     state != ACLHOST_CLOCK_UNKNOWN && state != ACLHOST_CLOCK_FROM_JTAG);
+	aclhost_set_sticky(board, ACLHOST_STICKY_CLOCK_CHANGED,
+			   state != ACLHOST_CLOCK_UNKNOWN && state != ACLHOST_CLOCK_FROM_JTAG);
 	set_state(board, state);
 }
 
@@ -95,11 +95,11 @@ void aclhost_clock_doubt(struct aclhost_board *board)
 {
 	struct aclhost_kernel_clock *clock = &board->clock;
 
-	if (aclhost_noted(board, ACLHOST_NOTE_CLOCK_UNSET))
+	if (aclhost_has_sticky(board, ACLHOST_STICKY_CLOCK_UNSET))
 		set_state(board, ACLHOST_CLOCK_UNSET);
 	else if (clock->image_khz || clock->setting_khz)
 		set_state(board, ACLHOST_CLOCK_UNMEASURED);
-	else if (aclhost_noted(board, ACLHOST_NOTE_CLOCK_CHANGED))
+	else if (aclhost_has_sticky(board, ACLHOST_STICKY_CLOCK_CHANGED))
 		set_state(board, ACLHOST_CLOCK_UNSET);
 	else
 		set_state(board, ACLHOST_CLOCK_UNKNOWN);
@@ -220,7 +220,7 @@ static void take_settings(struct aclhost_board *board)
 	struct aclhost_kernel_clock *clock = &board->clock;
 	u32 khz = nominal_khz(clock->m, clock->n, clock->c0);
 
-	aclhost_note(board, ACLHOST_NOTE_CLOCK_CHANGED, true);
+	aclhost_set_sticky(board, ACLHOST_STICKY_CLOCK_CHANGED, true);
 	if (!aclhost_clock_is_bad(board) && clock->setting_khz && khz != clock->setting_khz) {
 		set_state(board, ACLHOST_CLOCK_OVERRIDDEN);
 		return;

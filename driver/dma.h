@@ -128,13 +128,10 @@ int aclhost_ring_send_pages(struct aclhost_ring *target, dma_addr_t bus, u32 len
 void aclhost_ring_catch_up(struct aclhost_ring *ring);
 void aclhost_ring_interrupt(struct aclhost_ring *ring);
 bool aclhost_ring_owes_interrupt(const struct aclhost_ring *ring);
-
-/* ring_sync.c */
 bool aclhost_ring_has_mode(struct aclhost_ring *ring);
 bool aclhost_ring_finished(struct aclhost_ring *ring);
 bool aclhost_ring_sync(struct aclhost_ring *ring);
-
-/* ring_wait.c */
+void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen);
 int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short);
 int aclhost_ring_end(struct aclhost_ring *ring);
 

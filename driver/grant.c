@@ -24,7 +24,6 @@ static struct miscdevice grant_device = {
 	.nodename = ACLHOST_GRANT_NODE,
 	.mode = 0600,
 	.fops = &grant_fops,
-	.groups = aclhost_grant_groups,
 };
 
 u32 aclhost_jtag_caps(void)
@@ -53,8 +52,9 @@ bool aclhost_may_use_jtag(u32 flags, int fd)
 	return granted;
 }
 
-int aclhost_grant_init(void)
+int aclhost_grant_init(const struct attribute_group **groups)
 {
+	grant_device.groups = groups;
 	return misc_register(&grant_device);
 }
 

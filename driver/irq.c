@@ -14,7 +14,6 @@
 
 #define WATCHDOG_MS	1500
 #define POLL_MS		10
-#define GRACE_MS	100
 
 /* Needs irq_lock. A board is disarmed before it goes offline, so this needs no other. */
 static bool is_pending(struct aclhost_board *board)
@@ -96,36 +95,13 @@ static bool arm(struct aclhost_board *board)
 void aclhost_irq_disarm(struct aclhost_board *board)
 {
 	spin_lock_irq(&board->irq_lock);
-	if (board->kernel_armed && !aclhost_noted(board, ACLHOST_NOTE_STALLED))
+	if (board->kernel_armed && !aclhost_has_sticky(board, ACLHOST_STICKY_STALLED))
 		aclhost_write(board, ACL_IRQ_ENABLE, 0);
 	WRITE_ONCE(board->kernel_armed, false);
 	WRITE_ONCE(board->kernel_fired, false);
 	spin_unlock_irq(&board->irq_lock);
 
 	wake_up_all(&board->kernel_wait);
-}
-
-/*
- * A waiter has found by itself what an interrupt should have told it, and the
- * count was @seen before. Unless that interrupt is merely late, poll from now
- * on, until one does arrive.
- */
-void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen)
-{
-	unsigned long deadline = jiffies + msecs_to_jiffies(GRACE_MS);
-
-	while (READ_ONCE(board->interrupts) == seen) {
-		if (READ_ONCE(board->polling))
-			return;
-		if (time_after(jiffies, deadline)) {
-			atomic_long_inc(&board->lost_interrupts);
-			WRITE_ONCE(board->polling, true);
-			dev_warn_ratelimited(&board->pdev->dev,
-					     "an interrupt was lost; polling until the next one arrives\n");
-			return;
-		}
-		usleep_range(1000, 2000);
-	}
 }
 
 /* Then the handler will look soon. If it does not, DMA has stalled and a read would hang. */

@@ -95,7 +95,7 @@ static void restart_board(struct aclhost_board *board, bool was_replaced)
 	/* The programmer takes the link down only by replacing the whole design. */
 	if (!board->offline && (was_replaced || aclhost_config_was_reset(board)) &&
 	    aclhost_recover_link(board)) {
-		aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, false);
+		aclhost_set_sticky(board, ACLHOST_STICKY_REGION_INCOMPLETE, false);
 		aclhost_clock_begin(board, ACLHOST_CLOCK_FROM_JTAG);
 		aclhost_design_is_fresh(board);
 	}

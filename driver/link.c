@@ -21,18 +21,6 @@ static void settle(unsigned long us)
 	usleep_range(us, us + 1000);
 }
 
-static u16 read_command(struct aclhost_board *board)
-{
-	u16 command;
-
-	return pci_read_config_word(board->pdev, PCI_COMMAND, &command) ? U16_MAX : command;
-}
-
-bool aclhost_config_answers(struct aclhost_board *board)
-{
-	return read_command(board) != U16_MAX;
-}
-
 static u64 bar_address(struct pci_dev *pdev, int bar)
 {
 	return pci_resource_flags(pdev, bar) & IORESOURCE_MEM ? pci_bus_address(pdev, bar) : 0;
@@ -81,19 +69,8 @@ void aclhost_restore_bars(struct pci_dev *pdev)
 /* Only a link that dropped does this behind our back, and that resets the static region too. */
 bool aclhost_config_was_reset(struct aclhost_board *board)
 {
-	return !(read_command(board) & PCI_COMMAND_MEMORY) || bars_were_cleared(board->pdev);
-}
-
-/* Asks configuration space, which answers even if the BARs do not. Fails the board if not. */
-bool aclhost_link_alive(struct aclhost_board *board)
-{
-	u16 command = pci_channel_offline(board->pdev) ? U16_MAX : read_command(board);
-
-	if (command != U16_MAX && (command & PCI_COMMAND_MEMORY))
-		return true;
-
-	aclhost_fail(board, ACLHOST_FAULT_LINK);
-	return false;
+	return !(aclhost_read_command(board) & PCI_COMMAND_MEMORY) ||
+	       bars_were_cleared(board->pdev);
 }
 
 static bool training_ended(struct pci_dev *port)
@@ -164,9 +141,9 @@ void aclhost_restore_config(struct aclhost_board *board)
 	if (aclhost_config_was_reset(board)) {
 		aclhost_restore_bars(board->pdev);
 		pci_write_config_word(board->pdev, PCI_COMMAND,
-				      read_command(board) | PCI_COMMAND_MEMORY);
+				      aclhost_read_command(board) | PCI_COMMAND_MEMORY);
 	}
-	aclhost_store_notes(board);
+	aclhost_store_sticky(board);
 	aclhost_clock_doubt(board);
 	aclhost_retrain_link(board);
 }
@@ -178,7 +155,7 @@ bool aclhost_recover_link(struct aclhost_board *board)
 		return false;
 	if (aclhost_config_was_reset(board)) {
 		settle(LINK_SETTLE_US);
-		aclhost_note(board, ACLHOST_NOTE_STALLED, false);
+		aclhost_set_sticky(board, ACLHOST_STICKY_STALLED, false);
 		aclhost_doubt_design(board);
 		aclhost_restore_config(board);
 	}

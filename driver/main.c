@@ -90,7 +90,7 @@ static int identify(struct aclhost_board *board)
 	if (!board->regs || !board->dma_regs)
 		return -ENODEV;
 
-	aclhost_load_notes(board);
+	aclhost_load_sticky(board);
 	aclhost_clock_probe(board);
 	/* The programmer may take the link down again. The guard's end checks the version. */
 	if (aclhost_is_guarded(pdev)) {
@@ -99,7 +99,7 @@ static int identify(struct aclhost_board *board)
 		return pci_device_is_present(pdev) ? 0 : -ENODEV;
 	}
 	/* An earlier instance of the driver knew it. We look again after its reset. */
-	if (aclhost_noted(board, ACLHOST_NOTE_STALLED))
+	if (aclhost_has_sticky(board, ACLHOST_STICKY_STALLED))
 		return 0;
 
 	version = pci_device_is_present(pdev) ? aclhost_read(board, ACL_VERSION) : U32_MAX;
@@ -289,7 +289,7 @@ static int __init aclhost_init(void)
 	ret = class_register(&aclhost_class);
 	if (ret)
 		goto unregister_region;
-	ret = aclhost_grant_init();
+	ret = aclhost_grant_init(aclhost_grant_groups);
 	if (ret)
 		goto unregister_class;
 	ret = pci_register_driver(&aclhost_driver);

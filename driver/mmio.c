@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* Byte ranges through the main BAR: the holder's registers, and the window on board memory. */
+/* Byte ranges through the main BAR, and its window on board memory. */
 #include <linux/uaccess.h>
 
 #include "board.h"
-
-#define BLOCK_SIZE_MAX	256U
 
 /* Not memcpy_fromio() and memcpy_toio(), which may use wider accesses. */
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length)
@@ -46,10 +44,10 @@ void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 len
 	write_part(base, offset + done, data + done, length - done);
 }
 
-static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
-			   u32 length)
+int aclhost_write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
+			    u32 length)
 {
-	u8 block[BLOCK_SIZE_MAX];
+	u8 block[ACLHOST_MAX_BLOCK];
 
 	if (length > sizeof(block) || copy_from_user(block, data, length))
 		return -EFAULT;
@@ -57,68 +55,6 @@ static int write_from_user(struct aclhost_board *board, u32 reg, const void __us
 	if (reg - ACL_PLL < ACLHOST_PLL_SPACE_SIZE)
 		aclhost_clock_watch(board, reg, block, length);
 	return 0;
-}
-
-static int read_to_user(struct aclhost_board *board, u32 reg, void __user *data, u32 length)
-{
-	u8 block[BLOCK_SIZE_MAX];
-
-	if (length > sizeof(block))
-		return -EFAULT;
-
-	/* If the link died on the way, the block ends in ones. */
-	aclhost_read_block(board->regs, reg, block, length);
-	if (block[length - 1] == U8_MAX && !aclhost_bar_answers(board))
-		return -EIO;
-	return copy_to_user(data, block, length) ? -EFAULT : 0;
-}
-
-static int locate(struct aclhost_board *board, const struct aclhost_registers *request, u32 *reg)
-{
-	u32 size;
-
-	if (request->space == ACLHOST_SPACE_KERNEL) {
-		*reg = ACL_KERNEL_IF;
-		size = ACLHOST_KERNEL_SPACE_SIZE;
-	} else if (request->space == ACLHOST_SPACE_PLL &&
-		   (board->type.family->caps & ACLHOST_CAP_PLL)) {
-		*reg = ACL_PLL;
-		size = ACLHOST_PLL_SPACE_SIZE;
-	} else {
-		return -EINVAL;
-	}
-
-	if (request->offset > size || request->length > size - request->offset)
-		return -ERANGE;
-	*reg += request->offset;
-	return 0;
-}
-
-int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request)
-{
-	void __user *data = u64_to_user_ptr(request->data);
-	u32 left = request->length;
-	u32 reg;
-	int ret;
-
-	ret = locate(board, request, &reg);
-	/* This may start a kernel. */
-	if (!ret && (request->flags & ACLHOST_REGISTERS_WRITE))
-		ret = aclhost_settle_writes(board, 0, U64_MAX);
-	while (!ret && left) {
-		u32 step = min(left, BLOCK_SIZE_MAX - reg % BLOCK_SIZE_MAX);
-
-		if (request->flags & ACLHOST_REGISTERS_WRITE)
-			ret = write_from_user(board, reg, data, step);
-		else
-			ret = read_to_user(board, reg, data, step);
-		reg += step;
-		data += step;
-		left -= step;
-		if (left)
-			cond_resched();
-	}
-	return ret;
 }
 
 /* Wait until earlier writes to the window have landed. */
@@ -158,7 +94,7 @@ int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge 
 
 		if (board->window_base != window_of(edge))
 			move_window(board, window_of(edge));
-		ret = write_from_user(board, reg, edge->data, edge->length);
+		ret = aclhost_write_from_user(board, reg, edge->data, edge->length);
 		if (ret || edge == last || window_of(edge + 1) != window_of(edge))
 			ret = flush_window(board, reg) ?: ret;
 	}

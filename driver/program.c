@@ -11,15 +11,10 @@
 #define BURST_SIZE	SZ_4K
 #define PIN_STEP	512U
 
-bool aclhost_can_program(const struct aclhost_board *board, u32 level)
-{
-	return level >= board->type.family->first_pr_version;
-}
-
 /* From here on the old design is gone. */
 void aclhost_start_program(struct aclhost_board *board)
 {
-	aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, true);
+	aclhost_set_sticky(board, ACLHOST_STICKY_REGION_INCOMPLETE, true);
 	aclhost_forget_design(board);
 	aclhost_clock_begin(board, ACLHOST_CLOCK_UNSET);
 	aclhost_write(board, ACL_PR_CSR, ACL_PR_START);
@@ -47,7 +42,7 @@ bool aclhost_send_bitstream(struct aclhost_board *board, const struct aclhost_bi
 		else
 			cond_resched();
 
-		/* Unbinding and shutdown wait for us. A note keeps the region marked as broken. */
+		/* Unbinding and shutdown wait for us. The region stays flagged as broken. */
 		if (aclhost_fault_errno(board) == -ENODEV)
 			return false;
 		csr = aclhost_read(board, ACL_PR_CSR);
@@ -106,7 +101,7 @@ static int reconfigure(struct aclhost_board *board, struct aclhost_program *requ
 
 	request->result = result;
 	if (!result) {
-		aclhost_note(board, ACLHOST_NOTE_REGION_INCOMPLETE, false);
+		aclhost_set_sticky(board, ACLHOST_STICKY_REGION_INCOMPLETE, false);
 		aclhost_design_is_fresh(board);
 	}
 	fault = result ? ACLHOST_FAULT_IMAGE : aclhost_check_base(board);

@@ -34,7 +34,7 @@ static void bring_online(struct aclhost_board *board, enum aclhost_fault fault)
 {
 	aclhost_lock(board);
 	WRITE_ONCE(board->offline, board->offline & ~BIT(fault));
-	aclhost_store_notes(board);
+	aclhost_store_sticky(board);
 	aclhost_clock_doubt(board);
 	if (!board->owner)
 		aclhost_examine(board);
@@ -50,7 +50,7 @@ static pci_ers_result_t aclhost_error_detected(struct pci_dev *pdev, pci_channel
 	aclhost_take_offline(board, ACLHOST_FAULT_BUS_ERROR);
 	/* The core answers a fatal error with a reset of the bus. */
 	if (state == pci_channel_io_frozen)
-		aclhost_note(board, ACLHOST_NOTE_STALLED, false);
+		aclhost_set_sticky(board, ACLHOST_STICKY_STALLED, false);
 	return state == pci_channel_io_perm_failure ? PCI_ERS_RESULT_DISCONNECT :
 						      PCI_ERS_RESULT_NEED_RESET;
 }
@@ -105,3 +105,65 @@ static int __maybe_unused aclhost_resume(struct device *dev)
 const struct dev_pm_ops aclhost_pm_ops = {
 	SET_SYSTEM_SLEEP_PM_OPS(aclhost_suspend, aclhost_resume)
 };
+
+static int count_device(struct pci_dev *pdev, void *count)
+{
+	++*(unsigned int *)count;
+	return 0;
+}
+
+/*
+ * The boards have no function-level reset, and the one that Linux would choose, by
+ * way of D3hot, does not reach the DMA engine. The PCI core calls the handlers above
+ * on the way, so the caller must not have access.
+ */
+static int reset_bus(struct aclhost_board *board)
+{
+	unsigned int devices = 0;
+	int ret;
+
+	if (READ_ONCE(board->offline))
+		return aclhost_fault_errno(board) ?: -EIO;
+	if (!pci_upstream_bridge(board->pdev))
+		return -EOPNOTSUPP;
+	pci_walk_bus(board->pdev->bus, count_device, &devices);
+	if (devices > 1)
+		return -EXDEV;
+
+	ret = pci_reset_bus(board->pdev);
+	if (ret != -ENOTTY)
+		return ret;
+	/* The core says the same of a device that did not return. Examining it names that. */
+	return pci_device_is_present(board->pdev) ? -EOPNOTSUPP : 0;
+}
+
+static int restart(struct aclhost_board *board)
+{
+	if (!board->offline && pci_device_is_present(board->pdev)) {
+		aclhost_set_sticky(board, ACLHOST_STICKY_STALLED, false);
+		/* What the core saved is all ones if the link was dead. */
+		aclhost_restore_config(board);
+	}
+	aclhost_examine(board);
+	return aclhost_fault_errno(board);
+}
+
+int aclhost_reset(struct aclhost_board *board, struct file *file)
+{
+	int ret;
+
+	if (READ_ONCE(board->owner) != file)
+		return -EPERM;
+	if (mutex_lock_killable(&board->reset_lock))
+		return -EINTR;
+
+	ret = reset_bus(board);
+	if (!ret) {
+		/* Not killable, or the board would stay flagged as stalled. */
+		aclhost_lock(board);
+		ret = restart(board);
+		aclhost_unlock(board);
+	}
+	mutex_unlock(&board->reset_lock);
+	return ret;
+}

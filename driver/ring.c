@@ -14,18 +14,53 @@
  * is queued always ends with a batch of one.
  */
 #include <linux/bitfield.h>
+#include <linux/delay.h>
 #include <linux/dma-mapping.h>
 #include <linux/io-64-nonatomic-lo-hi.h>
+#include <linux/module.h>
+#include <linux/sched/clock.h>
+#include <linux/sched/signal.h>
 #include <linux/slab.h>
 
-#include "ring.h"
+#include "board.h"
 #include "trace.h"
 
+#define GRACE_MS	100
+#define SPIN_NS		(30 * NSEC_PER_USEC)
+#define TICK_MS		20
 #define BACKLOG_SIZE	4096
 #define FAST_DESCRIPTOR_SIZE	SZ_64K
 
 /* Two such batches must share no ID, or the first one's stragglers would flag the second. */
 #define UNFLAGGED_BATCH	(ACL_DMA_IDS / 2 - 1)
+
+static unsigned short stall_seconds = 5;
+module_param(stall_seconds, ushort, 0644);
+MODULE_PARM_DESC(stall_seconds, "Fail a board whose DMA makes no progress for this long (default 5)");
+
+static u32 id_of(u32 count)
+{
+	return count % ACL_DMA_IDS;
+}
+
+/* Whether the batch that ends here has had its interrupt. Earlier flags may still be missing. */
+static bool signalled(const struct aclhost_ring *ring, u32 end)
+{
+	return aclhost_ring_reached(ring, end) || READ_ONCE(ring->table->flags[id_of(end - 1)]);
+}
+
+/* Descriptors are unfinished, yet no interrupt is to come. */
+static bool straggling(const struct aclhost_ring *ring)
+{
+	u32 rung = READ_ONCE(ring->rung);
+
+	return !aclhost_ring_reached(ring, rung) && signalled(ring, rung);
+}
+
+static bool needs_thread(const struct aclhost_ring *ring)
+{
+	return aclhost_ring_reached(ring, READ_ONCE(ring->wake_at)) || straggling(ring);
+}
 
 static struct aclhost_descriptor *backlog_entry(const struct aclhost_ring *ring, u32 count)
 {
@@ -34,7 +69,7 @@ static struct aclhost_descriptor *backlog_entry(const struct aclhost_ring *ring,
 
 bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count)
 {
-	/* Pairs with aclhost_ring_reap(): data is read only after the count that covers it. */
+	/* Pairs with reap(): data is read only after the count that covers it. */
 	return (s32)(smp_load_acquire(&ring->done) - count) >= 0;
 }
 
@@ -52,7 +87,8 @@ static u32 count_done(const struct aclhost_ring *ring)
 	return done;
 }
 
-void aclhost_ring_reap(struct aclhost_ring *ring)
+/* Count what is done. Needs ring->lock. */
+static void reap(struct aclhost_ring *ring)
 {
 	u32 done = count_done(ring);
 
@@ -128,7 +164,7 @@ static void ring_alone(struct aclhost_ring *ring)
 	ring->streaming = ring->fast && !first;
 }
 
-/* Without MODE, a flag that came after aclhost_ring_reap() looked must first be counted. */
+/* Without MODE, a flag that came after reap() looked must first be counted. */
 static bool is_idle(const struct aclhost_ring *ring)
 {
 	return ring->done == ring->rung ||
@@ -148,12 +184,13 @@ static void feed(struct aclhost_ring *ring)
 		ring_batch(ring, id_of(ring->rung), count);
 }
 
-void aclhost_ring_advance(struct aclhost_ring *ring)
+/* Count what is done, and ring what there is room for. */
+static void advance(struct aclhost_ring *ring)
 {
 	unsigned long flags;
 
 	spin_lock_irqsave(&ring->lock, flags);
-	aclhost_ring_reap(ring);
+	reap(ring);
 	feed(ring);
 	spin_unlock_irqrestore(&ring->lock, flags);
 }
@@ -161,7 +198,7 @@ void aclhost_ring_advance(struct aclhost_ring *ring)
 void aclhost_ring_catch_up(struct aclhost_ring *ring)
 {
 	if (!ring->fast && straggling(ring))
-		aclhost_ring_advance(ring);
+		advance(ring);
 }
 
 void aclhost_ring_interrupt(struct aclhost_ring *ring)
@@ -169,7 +206,7 @@ void aclhost_ring_interrupt(struct aclhost_ring *ring)
 	if (!READ_ONCE(ring->active))
 		return;
 
-	aclhost_ring_advance(ring);
+	advance(ring);
 	if (wq_has_sleeper(&ring->wait) && needs_thread(ring))
 		wake_up(&ring->wait);
 }
@@ -235,7 +272,7 @@ u32 aclhost_ring_submit(struct aclhost_ring *ring)
 {
 	spin_lock_irq(&ring->lock);
 	ring->queued = ring->staged;
-	aclhost_ring_reap(ring);
+	reap(ring);
 	feed(ring);
 	spin_unlock_irq(&ring->lock);
 	return ring->staged;
@@ -297,4 +334,218 @@ void aclhost_ring_destroy(struct aclhost_ring *ring, bool keep_table)
 		dma_free_coherent(&ring->board->pdev->dev, sizeof(*ring->table), ring->table,
 				  ring->table_bus);
 	kvfree(ring->backlog);
+}
+
+/*
+ * A waiter has found by itself what an interrupt should have told it, and the
+ * count was @seen before. Unless that interrupt is merely late, poll from now
+ * on, until one does arrive.
+ */
+void aclhost_irq_expected(struct aclhost_board *board, unsigned long seen)
+{
+	unsigned long deadline = jiffies + msecs_to_jiffies(GRACE_MS);
+
+	while (READ_ONCE(board->interrupts) == seen) {
+		if (READ_ONCE(board->polling))
+			return;
+		if (time_after(jiffies, deadline)) {
+			atomic_long_inc(&board->lost_interrupts);
+			WRITE_ONCE(board->polling, true);
+			dev_warn_ratelimited(&board->pdev->dev,
+					     "an interrupt was lost; polling until the next one arrives\n");
+			return;
+		}
+		usleep_range(1000, 2000);
+	}
+}
+
+static u32 next_flagged(const struct aclhost_ring *ring)
+{
+	return ring->board->flags_each ? READ_ONCE(ring->done) : READ_ONCE(ring->rung) - 1;
+}
+
+/* Poll while the last descriptors come in, which is quicker than sleeping and being woken. */
+static bool spin(struct aclhost_ring *ring, bool is_short)
+{
+	u64 deadline = local_clock() + SPIN_NS;
+	u32 done = READ_ONCE(ring->done);
+
+	while (is_short || straggling(ring)) {
+		if (READ_ONCE(ring->table->flags[id_of(next_flagged(ring))]))
+			advance(ring);
+		if (READ_ONCE(ring->done) != done) {
+			done = READ_ONCE(ring->done);
+			deadline = local_clock() + SPIN_NS;
+		}
+		if (aclhost_ring_reached(ring, ring->wake_at))
+			return true;
+		if (need_resched() || local_clock() > deadline)
+			break;
+		cpu_relax();
+	}
+	return false;
+}
+
+static void sleep(struct aclhost_ring *ring, bool draining)
+{
+	struct aclhost_board *board = ring->board;
+	unsigned long seen = READ_ONCE(board->interrupts);
+	u32 rung = READ_ONCE(ring->rung);
+	long left;
+
+	if (draining || straggling(ring) || READ_ONCE(board->polling)) {
+		usleep_range(50, 100);
+		return;
+	}
+
+	/* A timeout gives 1 if the condition holds by then, as it does after a lost interrupt. */
+	left = wait_event_killable_timeout(ring->wait,
+					   needs_thread(ring) || READ_ONCE(board->fault),
+					   msecs_to_jiffies(TICK_MS));
+	if ((left == 0 || left == 1) && !aclhost_ring_reached(ring, rung) && signalled(ring, rung))
+		aclhost_irq_expected(board, seen);
+}
+
+static void mark_overdue(struct aclhost_ring *ring, u32 done)
+{
+	spin_lock_irq(&ring->lock);
+	WRITE_ONCE(ring->overdue, ring->done == done);
+	spin_unlock_irq(&ring->lock);
+}
+
+/* Returns -ETIMEDOUT if the controller will not get there. Draining ignores all else. */
+static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool draining)
+{
+	struct aclhost_board *board = ring->board;
+	unsigned long patience = (READ_ONCE(stall_seconds) ?: 1) * HZ;
+	unsigned long progress_time = jiffies;
+	u32 progress = READ_ONCE(ring->done);
+
+	WRITE_ONCE(ring->wake_at, count);
+	while (!spin(ring, is_short)) {
+		/* Taken before the flags, so that being scheduled out never looks like a stall. */
+		unsigned long now = jiffies;
+
+		advance(ring);
+		if (aclhost_ring_reached(ring, count))
+			break;
+		if (!draining && fatal_signal_pending(current))
+			return -EINTR;
+		if (!draining && READ_ONCE(board->fault))
+			return aclhost_fault_errno(board);
+
+		if (READ_ONCE(ring->done) != progress) {
+			progress = READ_ONCE(ring->done);
+			progress_time = now;
+		} else if (time_after_eq(now, progress_time + msecs_to_jiffies(TICK_MS))) {
+			mark_overdue(ring, progress);
+			if (!aclhost_link_alive(board))
+				return -ETIMEDOUT;
+			if (time_after(now, progress_time + patience))
+				aclhost_set_sticky(board, ACLHOST_STICKY_STALLED, true);
+			if (READ_ONCE(board->dma_halted) ||
+			    aclhost_has_sticky(board, ACLHOST_STICKY_STALLED))
+				return -ETIMEDOUT;
+		}
+
+		sleep(ring, draining);
+		is_short = false;
+	}
+	return 0;
+}
+
+/* DMA cannot be aborted. This stops new work, but what a read has fetched may still arrive. */
+static void halt_dma(struct aclhost_board *board)
+{
+	WRITE_ONCE(board->dma_halted, true);
+	aclhost_fail(board, ACLHOST_FAULT_DMA_STALL);
+	aclhost_update_master(board);
+}
+
+int aclhost_ring_wait(struct aclhost_ring *ring, u32 count, bool is_short)
+{
+	int ret = wait_for(ring, count, is_short, false);
+
+	if (ret != -ETIMEDOUT)
+		return ret;
+	halt_dma(ring->board);
+	return aclhost_fault_errno(ring->board);
+}
+
+/*
+ * Drop what has not been rung and wait for the rest. On failure the board may
+ * still hold descriptors, and the ring stays active until aclhost_ring_sync().
+ */
+int aclhost_ring_end(struct aclhost_ring *ring)
+{
+	u32 end;
+
+	spin_lock_irq(&ring->lock);
+	end = ring->rung + (!ring->board->flags_each && ring->rung != ring->queued);
+	ring->staged = end;
+	ring->queued = end;
+	spin_unlock_irq(&ring->lock);
+
+	if (!aclhost_ring_reached(ring, end) && wait_for(ring, end, false, true)) {
+		halt_dma(ring->board);
+		return aclhost_fault_errno(ring->board);
+	}
+
+	if (ring->board->flags_each)
+		writel(0, ring->regs + ACL_DMA_MODE);
+	WRITE_ONCE(ring->active, false);
+	return 0;
+}
+
+/* Whether the controller has, however late, finished all that we ever rang. Reads no BAR. */
+bool aclhost_ring_finished(struct aclhost_ring *ring)
+{
+	spin_lock_irq(&ring->lock);
+	reap(ring);
+	spin_unlock_irq(&ring->lock);
+	return ring->synced && signalled(ring, ring->rung) &&
+	       (!ring->board->flags_each || aclhost_ring_reached(ring, ring->rung));
+}
+
+/* Carry on from where the controller stands. Returns false if it may hold descriptors. */
+bool aclhost_ring_sync(struct aclhost_ring *ring)
+{
+	u32 doorbell = readl(ring->regs + ACL_DMA_DOORBELL);
+	u32 next = doorbell == ACL_DMA_NEVER_RUNG ? 0 : id_of(doorbell + 1);
+
+	if (ring->board->flags_each && (readl(ring->regs + ACL_DMA_MODE) & ACL_DMA_FLAG_EACH)) {
+		if (!aclhost_ring_finished(ring) || next != id_of(ring->rung))
+			return false;
+		writel(0, ring->regs + ACL_DMA_MODE);
+	}
+	/* What we abandoned is gone only if the controller was reset, or never heard of it. */
+	if (ring->active && doorbell != ACL_DMA_NEVER_RUNG && next != id_of(ring->done) &&
+	    !aclhost_ring_finished(ring))
+		return false;
+
+	spin_lock_irq(&ring->lock);
+	if (doorbell == ACL_DMA_NEVER_RUNG || next != id_of(ring->done) ||
+	    READ_ONCE(ring->board->fault) || ring->board->needs_recheck)
+		ring->streaming = false;
+	ring->done = next;
+	ring->rung_before = next;
+	ring->rung = next;
+	ring->queued = next;
+	ring->staged = next;
+	ring->synced = true;
+	WRITE_ONCE(ring->overdue, false);
+	WRITE_ONCE(ring->active, false);
+	spin_unlock_irq(&ring->lock);
+	return true;
+}
+
+/* The register reads back where it exists. The controller must be idle. */
+bool aclhost_ring_has_mode(struct aclhost_ring *ring)
+{
+	bool exists;
+
+	writel(ACL_DMA_FLAG_EACH, ring->regs + ACL_DMA_MODE);
+	exists = readl(ring->regs + ACL_DMA_MODE) & ACL_DMA_FLAG_EACH;
+	writel(0, ring->regs + ACL_DMA_MODE);
+	return exists;
 }

@@ -59,7 +59,7 @@ static ssize_t fault_show(struct device *dev, struct device_attribute *attr, cha
 {
 	struct aclhost_board *board = to_aclhost_board(dev);
 
-	aclhost_look(board);
+	aclhost_refresh(board);
 	return sysfs_emit(buf, "%s\n", aclhost_fault_name(READ_ONCE(board->fault)));
 }
 static DEVICE_ATTR_RO(fault);
@@ -68,8 +68,8 @@ static ssize_t examined_show(struct device *dev, struct device_attribute *attr, 
 {
 	struct aclhost_board *board = to_aclhost_board(dev);
 
-	aclhost_look(board);
-	return sysfs_emit(buf, "%d\n", !READ_ONCE(board->unexamined));
+	aclhost_refresh(board);
+	return sysfs_emit(buf, "%d\n", !READ_ONCE(board->needs_recheck));
 }
 static DEVICE_ATTR_RO(examined);
 

@@ -9,8 +9,8 @@
 
 static bool has_abandoned_dma(const struct aclhost_board *board)
 {
-	return aclhost_noted(board, ACLHOST_NOTE_STALLED) || board->lanes[false].ring.active ||
-	       board->lanes[true].ring.active;
+	return aclhost_has_sticky(board, ACLHOST_STICKY_STALLED) ||
+	       board->lanes[false].ring.active || board->lanes[true].ring.active;
 }
 
 /* What remains of the fault @old now that configuration space answers. */
@@ -22,7 +22,7 @@ static enum aclhost_fault remaining_fault(struct aclhost_board *board, enum aclh
 	if (!was_reset && !aclhost_dma_finished_late(board) &&
 	    (old == ACLHOST_FAULT_DMA_STALL || has_abandoned_dma(board)))
 		return ACLHOST_FAULT_DMA_STALL;
-	return aclhost_noted(board, ACLHOST_NOTE_REGION_INCOMPLETE) ? ACLHOST_FAULT_IMAGE :
+	return aclhost_has_sticky(board, ACLHOST_STICKY_REGION_INCOMPLETE) ? ACLHOST_FAULT_IMAGE :
 								      ACLHOST_FAULT_NONE;
 }
 
@@ -40,10 +40,10 @@ static void update_state(struct aclhost_board *board)
 
 	found = remaining_fault(board, old, was_reset);
 	if (was_reset || found != old)
-		WRITE_ONCE(board->unexamined, true);
+		WRITE_ONCE(board->needs_recheck, true);
 	aclhost_replace_fault(board, old, found);
 
-	if (READ_ONCE(board->unexamined) &&
+	if (READ_ONCE(board->needs_recheck) &&
 	    !pcie_capability_read_word(board->pdev, PCI_EXP_LNKSTA, &status)) {
 		spin_lock_irq(&board->state_lock);
 		board->identity.link_status = status;
@@ -52,7 +52,7 @@ static void update_state(struct aclhost_board *board)
 }
 
 /* No call notices when a free board's link goes or returns, so whoever reports a state asks. */
-void aclhost_look(struct aclhost_board *board)
+void aclhost_refresh(struct aclhost_board *board)
 {
 	if (READ_ONCE(board->holder) || !down_read_trylock(&board->access))
 		return;
@@ -64,7 +64,7 @@ void aclhost_look(struct aclhost_board *board)
 static u32 capabilities(struct aclhost_board *board, const struct aclhost_identity *identity)
 {
 	return board->type.family->caps | ACLHOST_CAP_CLOCK | ACLHOST_CAP_POLL |
-	       (READ_ONCE(board->unexamined) ? ACLHOST_CAP_UNEXAMINED : 0) |
+	       (READ_ONCE(board->needs_recheck) ? ACLHOST_CAP_UNEXAMINED : 0) |
 	       aclhost_design_caps(board) |
 	       (READ_ONCE(board->flags_each) ? 0 : ACLHOST_CAP_NO_DMA_MODE) |
 	       (aclhost_can_program(board, identity->level) ? ACLHOST_CAP_PROGRAM : 0) |
@@ -81,7 +81,7 @@ void aclhost_get_info(struct aclhost_board *board, struct aclhost_info *info)
 	struct pci_dev *pdev = board->pdev;
 	struct aclhost_identity identity;
 
-	aclhost_look(board);
+	aclhost_refresh(board);
 
 	spin_lock_irq(&board->state_lock);
 	identity = board->identity;
@@ -130,7 +130,7 @@ static int read_temperature(struct aclhost_board *board, int *millicelsius)
 	if (aclhost_may_be_stalled(board))
 		return -EBUSY;
 
-	/* Not aclhost_bar_answers(), which leaves a note on the board. */
+	/* Not aclhost_bar_answers(), which sets a sticky flag on the board. */
 	raw = aclhost_read(board, ACL_TEMPERATURE);
 	if (raw == U32_MAX && (!aclhost_link_alive(board) ||
 			       aclhost_read(board, ACL_VERSION) == U32_MAX)) {
@@ -150,7 +150,7 @@ int aclhost_get_temperature(struct aclhost_board *board, int *millicelsius)
 	if (!(board->type.flags & ACLHOST_BOARD_SENSOR))
 		return -EOPNOTSUPP;
 
-	aclhost_look(board);
+	aclhost_refresh(board);
 	mutex_lock(&board->sensor_lock);
 	ret = read_temperature(board, millicelsius);
 	mutex_unlock(&board->sensor_lock);
