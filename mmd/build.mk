@@ -1,8 +1,8 @@
 # SPDX-License-Identifier: MIT
 
-CORE_OBJECTS := $(call objects,$(wildcard mmd/core/*.c) mmd/runtime/release.c)
+CORE_OBJECTS := $(call objects,$(wildcard mmd/core/*.c mmd/core/*/*.c) mmd/runtime/release.c)
 CORE_LIBS := -ludev -lelf
-MMD_OBJECTS := $(call objects,$(filter-out mmd/version.c mmd/runtime/release.c,\
+MMD_OBJECTS := $(call objects,$(filter-out mmd/api_version.c mmd/runtime/release.c,\
 	$(wildcard mmd/*.c mmd/runtime/*.c)))
 MMD_LIBRARIES := build/lib/libaclhost_mmd.so build/lib/libaclhost_mmd_14.so
 
@@ -11,12 +11,12 @@ all: $(MMD_LIBRARIES)
 # So that the libraries leave out the calls of the core that only the tool makes.
 $(CORE_OBJECTS): ALL_CFLAGS += -ffunction-sections -fdata-sections
 
-build/obj/mmd/core/cable.o: mmd/core/find_cable.tcl
+build/obj/mmd/core/program/cable.o: mmd/core/program/find_cable.tcl
 
-build/lib/libaclhost_mmd.so: build/obj/mmd/version.o
-build/lib/libaclhost_mmd_14.so: build/obj/mmd/version_14.o
+build/lib/libaclhost_mmd.so: build/obj/mmd/api_version.o
+build/lib/libaclhost_mmd_14.so: build/obj/mmd/api_version_14.o
 
-build/obj/mmd/version_14.o: mmd/version.c
+build/obj/mmd/api_version_14.o: mmd/api_version.c
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) -DMMD_14 $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* What begins and ends every exported call, and the log of those calls. */
+/* What begins and ends every exported call. */
 #ifndef MMD_CALL_H
 #define MMD_CALL_H
 
@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "mmd/core/error.h"
+#include "mmd/log.h"
 
 struct session;
 
@@ -36,11 +37,5 @@ int call_use(struct call *call, int handle);
 /* Passes on the result. The first prints call->error if it is negative. */
 int call_end(struct call *call, int result);
 int call_end_quietly(struct call *call, int result);
-
-/* Whether the frequent calls are logged too. */
-bool log_has_all(void);
-/* Logs a callback or a queued transfer, if start_ns is not 0. */
-int64_t log_start(void);
-void log_end(int64_t start_ns, const char *format, ...) CALL_FORMAT;
 
 #endif

@@ -12,23 +12,6 @@ static const char *const names[2][2] = {
 	[AOCL_MMD_HOST_TO_DEVICE] = { "host_to_device", "host_to_dev" },
 };
 
-void channels_init(struct session *session)
-{
-	for (int i = 0; i < 2; i++) {
-		session->channels[i].channel.to_board = i == AOCL_MMD_HOST_TO_DEVICE;
-		session->channels[i].handle = i;
-		pthread_mutex_init(&session->channels[i].lock, NULL);
-	}
-}
-
-void channels_free(struct session *session)
-{
-	for (int i = 0; i < 2; i++) {
-		channel_free(&session->channels[i].channel);
-		pthread_mutex_destroy(&session->channels[i].lock);
-	}
-}
-
 /* One call on one direction's channel, which it has to itself. */
 struct turn {
 	struct call call;

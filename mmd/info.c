@@ -9,7 +9,7 @@
 
 #include "driver/uapi/boards.h"
 #include "mmd/api.h"
-#include "mmd/list.h"
+#include "mmd/board_list.h"
 #include "mmd/session.h"
 
 static int reply_bytes(const struct reply *reply, const void *answer, size_t size)

@@ -9,7 +9,7 @@
 #include <endian.h>
 #include <string.h>
 
-#include "mmd/core/word.h"
+#include "mmd/core/registers.h"
 
 bool reload_can_repair(const struct board *board)
 {

@@ -3,8 +3,8 @@
 #include <errno.h>
 
 #include "mmd/api.h"
-#include "mmd/core/program.h"
-#include "mmd/list.h"
+#include "mmd/board_list.h"
+#include "mmd/core/program/program.h"
 #include "mmd/reserve.h"
 #include "mmd/session.h"
 

@@ -8,13 +8,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mmd/board_list.h"
 #include "mmd/core/clock.h"
 #include "mmd/core/heat.h"
-#include "mmd/core/visible.h"
-#include "mmd/list.h"
+#include "mmd/core/select.h"
 #include "mmd/session.h"
 
 #define RETRY_US 100000
+
+pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
 
 static int files[MAX_BOARDS];
 static int file_count;

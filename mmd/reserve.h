@@ -3,7 +3,12 @@
 #ifndef MMD_RESERVE_H
 #define MMD_RESERVE_H
 
+#include <pthread.h>
+
 #include "mmd/core/board.h"
+
+/* Held while a session or a reservation gains or loses a node, to keep fork() out. */
+extern pthread_mutex_t process_lock;
 
 /* Reserves so many of the boards, or none, and moves them to the front of ids. Returns wanted. */
 int reserve_boards(struct board_id *ids, int count, int wanted, struct error *error);

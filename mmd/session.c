@@ -11,10 +11,10 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "mmd/board_list.h"
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
 #include "mmd/core/heat.h"
-#include "mmd/list.h"
 #include "mmd/reserve.h"
 
 /* For a holder that has already outlasted a whole wait. */
@@ -197,6 +197,23 @@ static int new_handle(struct slot *slot, bool for_repair)
 	slot->repair_handle = for_repair ? handle : 0;
 	pthread_mutex_unlock(&slot->lock);
 	return handle;
+}
+
+static void channels_init(struct session *session)
+{
+	for (int i = 0; i < 2; i++) {
+		session->channels[i].channel.to_board = i == AOCL_MMD_HOST_TO_DEVICE;
+		session->channels[i].handle = i;
+		pthread_mutex_init(&session->channels[i].lock, NULL);
+	}
+}
+
+static void channels_free(struct session *session)
+{
+	for (int i = 0; i < 2; i++) {
+		channel_free(&session->channels[i].channel);
+		pthread_mutex_destroy(&session->channels[i].lock);
+	}
 }
 
 static void publish(struct slot *slot, struct session *session, int handle)

@@ -161,10 +161,6 @@ bool reload_play_blank(const struct session *session, const struct request *requ
 int reload_hide_hash(const struct session *session, const struct request *request,
 		     struct error *error);
 
-/* channel.c: host channels */
-void channels_init(struct session *session);
-void channels_free(struct session *session);
-
 /* interrupt.c: the interrupt callback */
 int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn handler,
 			  void *data, struct error *error);

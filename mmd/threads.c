@@ -13,6 +13,8 @@
 #define TICK_MS 100
 #define STUCK_TICKS 100
 
+_Thread_local struct thread_state this_thread;
+
 void threads_init(struct session *session)
 {
 	pthread_condattr_t monotonic;

@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
+#include <string.h>
 #include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
@@ -76,7 +77,7 @@ int board_open(struct board *board, const struct board_id *id, struct error *err
 	return open_as(board, id, O_RDWR, error);
 }
 
-int board_look(struct board *board, const struct board_id *id, struct error *error)
+int board_open_read_only(struct board *board, const struct board_id *id, struct error *error)
 {
 	return open_as(board, id, O_RDONLY, error);
 }
@@ -216,4 +217,27 @@ int board_wait_kernel(const struct board *board, int wake, struct error *error)
 	if (events[1].revents)
 		eventfd_read(wake, &(eventfd_t){ 0 });
 	return !!(events[0].revents & POLLIN);
+}
+
+int board_fail(const struct board *board, int code, const char *action, struct error *error)
+{
+	const char *name = board->id.name;
+	struct aclhost_info info;
+
+	if (code == EFAULT)
+		return error_set(
+			error, code,
+			"%s: cannot %s: bad host buffer; check its address, length and protection",
+			name, action);
+	if (code == EILSEQ)
+		return error_set(
+			error, code,
+			"%s: cannot %s: the board keeps leaving out part of the data; run 'aclhost reset %s' or power-cycle the host, and replace the board if that goes on",
+			name, action, name);
+	if ((code == EIO || code == ENODEV) && !board_query(board, &info, error) && info.fault) {
+		board_explain_fault(&info, error);
+		return error_wrap(error, code, "%s: cannot %s: ", name, action);
+	}
+	return error_set(error, code, "%s: cannot %s: %s; see the kernel log", name, action,
+			 strerror(code));
 }

@@ -33,7 +33,7 @@ enum board_space {
 /* Opening does not touch the board or disturb its holder. */
 int board_open(struct board *board, const struct board_id *id, struct error *error);
 /* The same with read access alone, which is enough for all that needs no claim. */
-int board_look(struct board *board, const struct board_id *id, struct error *error);
+int board_open_read_only(struct board *board, const struct board_id *id, struct error *error);
 void board_close(struct board *board);
 
 /* Succeeds on a board with a fault too. After -EBUSY, info.holder says who has it. */

@@ -6,13 +6,17 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/ioctl.h>
 #include <sys/param.h>
 
-#include "mmd/core/autodiscovery.h"
-#include "mmd/core/describe.h"
 #include "mmd/core/heat.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "mmd/core/pll.h"
-#include "mmd/core/word.h"
+#include "mmd/core/registers.h"
+
+/* Enough for thousands of kernels. A longer one still gives the board's name and the hash. */
+#define ROM_SIZE (1U << 20)
+#define MORE "..."
 
 #define KERNEL_WINDOW 0x1000
 #define KERNEL_WINDOW_SIZE 0x1000U
@@ -30,14 +34,15 @@ static int check_interface(const struct board *board, bool reset, struct error *
 {
 	uint32_t version;
 	/* The clock comes first: the kernels' side cannot answer without it. */
-	int ret =
-		pll_check(board, error) ?: word_read_version(board, BOARD_KERNEL, &version, error);
+	int ret = pll_check(board, error)
+			  ?: register_read_version(board, BOARD_KERNEL, &version, error);
 
 	if (!ret && reset)
-		ret = word_write(board, BOARD_KERNEL, KERNEL_RESET, 0, error);
+		ret = register_write(board, BOARD_KERNEL, KERNEL_RESET, 0, error);
 	if (ret)
 		return ret;
-	return word_await(board, BOARD_KERNEL, KERNEL_RESET, "the kernels stay in reset", error);
+	return register_await(board, BOARD_KERNEL, KERNEL_RESET, "the kernels stay in reset",
+			      error);
 }
 
 int design_reset(const struct board *board, struct error *error)
@@ -78,8 +83,8 @@ static bool read_window(const struct board *board, uint32_t address, void *data,
 
 		part = MIN(length - done, KERNEL_WINDOW_SIZE - within);
 		/* Reading it back keeps the window's read behind the move. */
-		if (word_write(board, BOARD_KERNEL, KERNEL_SEGMENT, at - within, &ignored) ||
-		    word_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, &ignored) ||
+		if (register_write(board, BOARD_KERNEL, KERNEL_SEGMENT, at - within, &ignored) ||
+		    register_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, &ignored) ||
 		    board_read(board, BOARD_KERNEL, KERNEL_WINDOW + within, (char *)data + done,
 			       part, &ignored))
 			return false;
@@ -111,19 +116,19 @@ static bool read_rom(const struct board *board, char *text, size_t most, struct 
 	struct error ignored;
 	bool found;
 
-	if (!pll_is_locked(board) || word_read_version(board, BOARD_KERNEL, &version, &ignored))
+	if (!pll_is_locked(board) || register_read_version(board, BOARD_KERNEL, &version, &ignored))
 		return false;
 	*place = (struct design_place){ .windowed = version == VERSION_2,
 					.start = KERNEL_FIXED_ROM };
 	if (!place->windowed)
 		return !board_read(board, BOARD_KERNEL, KERNEL_FIXED_ROM, text,
 				   MIN(most, KERNEL_FIXED_ROM_SIZE), &ignored);
-	if (word_read(board, BOARD_KERNEL, KERNEL_RESET, &running, &ignored) || !running ||
-	    word_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, &ignored))
+	if (register_read(board, BOARD_KERNEL, KERNEL_RESET, &running, &ignored) || !running ||
+	    register_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, &ignored))
 		return false;
 	found = read_windowed_rom(board, text, most, &place->start);
 	/* The runtime remembers where it left the window. */
-	return !word_write(board, BOARD_KERNEL, KERNEL_SEGMENT, segment, &ignored) && found;
+	return !register_write(board, BOARD_KERNEL, KERNEL_SEGMENT, segment, &ignored) && found;
 }
 
 bool design_read_rom(const struct board *board, char *text, size_t most)
@@ -150,11 +155,65 @@ static uint64_t read_memory_end(const struct board *board)
 	return 0;
 }
 
+static char printable(char c)
+{
+	return (char)(c >= ' ' && c <= '~' ? c : '?');
+}
+
+static bool append(char *text, size_t size, const char *before, struct span word)
+{
+	size_t used = strlen(text);
+
+	if (used + strlen(before) + word.size >= size)
+		return false;
+	text = stpcpy(text + used, before);
+	for (size_t i = 0; i < word.size; i++)
+		text[i] = printable(word.data[i]);
+	return true;
+}
+
+static void fill_in(struct aclhost_design *label, const struct autodiscovery *design)
+{
+	const size_t room = sizeof(label->kernels) - strlen("," MORE);
+	uint32_t named = 0;
+
+	append(label->variant, sizeof(label->variant), "", design->board);
+	append(label->hash, sizeof(label->hash), "", design->hash);
+	while (named < design->kernel_count &&
+	       append(label->kernels, room, named ? "," : "", design->kernels[named].name))
+		named++;
+	if (named < design->kernel_count || !design->complete)
+		append(label->kernels, sizeof(label->kernels), named ? "," : "", span_of(MORE));
+}
+
+void design_describe(const struct board *board)
+{
+	struct aclhost_design label = { .size = sizeof(label) };
+	struct autodiscovery design;
+	struct error ignored;
+	char *rom;
+
+	/* The runtime opens a board often, and the driver forgets a design that changes. */
+	if (ioctl(board->fd, ACLHOST_IOCTL_GET_DESIGN, &label) || *label.variant)
+		return;
+	rom = calloc(ROM_SIZE + 1, 1);
+	if (rom && design_read_rom(board, rom, ROM_SIZE)) {
+		autodiscovery_parse(&design, span_of(rom), &ignored);
+		fill_in(&label, &design);
+		autodiscovery_blank(span_of(rom), label.blank_rom, sizeof(label.blank_rom));
+		for (char *c = label.blank_rom; *c; c++)
+			*c = printable(*c);
+		ioctl(board->fd, ACLHOST_IOCTL_SET_DESIGN, &label);
+		autodiscovery_free(&design);
+	}
+	free(rom);
+}
+
 int design_declare_memory(struct board *board, struct error *error)
 {
 	uint64_t end = read_memory_end(board);
 
-	describe_design(board);
+	design_describe(board);
 	return end ? board_declare_memory(board, end, error) : 0;
 }
 
@@ -223,7 +282,7 @@ int design_hide(const struct board *board, struct design_place place, size_t off
 	uint32_t segment = 0;
 
 	if (place.windowed) {
-		int ret = word_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, error);
+		int ret = register_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &segment, error);
 
 		if (ret)
 			return ret;

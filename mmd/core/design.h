@@ -29,7 +29,7 @@ bool design_read_rom(const struct board *board, char *text, size_t most);
 
 /*
  * Lets transfers reach the memory that the ROM declares. If the ROM does not tell, the earlier
- * declaration stands, and board->declared_memory is left alone. Also calls describe_design().
+ * declaration stands, and board->declared_memory is left alone. Also calls design_describe().
  */
 int design_declare_memory(struct board *board, struct error *error);
 
@@ -57,5 +57,8 @@ int design_hide(const struct board *board, struct design_place place, size_t off
 
 /* Whether a range of the interface reaches the window onto the kernels' registers. */
 bool design_in_window(size_t offset, size_t length);
+
+/* Tells the driver what is loaded. A job does not depend on this, so it reports no failure. */
+void design_describe(const struct board *board);
 
 #endif

@@ -4,7 +4,6 @@
 
 #include <errno.h>
 #include <stdio.h>
-#include <string.h>
 
 #define PROGRAM "'aclhost program %s FILE.aocx'"
 
@@ -97,29 +96,6 @@ int board_check_fault(const struct board *board, struct error *error)
 		return 0;
 	board_explain_fault(&board->info, error);
 	return error_wrap(error, EIO, "%s: ", board->id.name);
-}
-
-int board_fail(const struct board *board, int code, const char *action, struct error *error)
-{
-	const char *name = board->id.name;
-	struct aclhost_info info;
-
-	if (code == EFAULT)
-		return error_set(
-			error, code,
-			"%s: cannot %s: bad host buffer; check its address, length and protection",
-			name, action);
-	if (code == EILSEQ)
-		return error_set(
-			error, code,
-			"%s: cannot %s: the board keeps leaving out part of the data; run 'aclhost reset %s' or power-cycle the host, and replace the board if that goes on",
-			name, action, name);
-	if ((code == EIO || code == ENODEV) && !board_query(board, &info, error) && info.fault) {
-		board_explain_fault(&info, error);
-		return error_wrap(error, code, "%s: cannot %s: ", name, action);
-	}
-	return error_set(error, code, "%s: cannot %s: %s; see the kernel log", name, action,
-			 strerror(code));
 }
 
 int board_refuse_used_design(const struct board *board, struct error *error)

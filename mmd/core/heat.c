@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 bool too_hot(double celsius, struct error *warning)
 {

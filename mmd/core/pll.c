@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <sys/ioctl.h>
 
-#include "mmd/core/word.h"
+#include "mmd/core/registers.h"
 
 #define PLL_RESET 0x0110
 #define PLL_START 0x0800
@@ -33,15 +33,15 @@ bool pll_parse(struct span text, struct pll_settings *settings)
 
 static int await_lock(const struct board *board, struct error *error)
 {
-	return word_await(board, BOARD_PLL, PLL_LOCK, "the kernel clock's PLL is not locked",
-			  error);
+	return register_await(board, BOARD_PLL, PLL_LOCK, "the kernel clock's PLL is not locked",
+			      error);
 }
 
 static int reset(const struct board *board, struct error *error)
 {
-	return word_write(board, BOARD_PLL, PLL_RESET, 0, error)
-		       ?: word_await(board, BOARD_PLL, PLL_RESET,
-				     "the kernel clock's PLL stays in reset", error);
+	return register_write(board, BOARD_PLL, PLL_RESET, 0, error)
+		       ?: register_await(board, BOARD_PLL, PLL_RESET,
+					 "the kernel clock's PLL stays in reset", error);
 }
 
 static int write_settings(const struct board *board, const struct pll_settings *settings,
@@ -57,7 +57,7 @@ static int write_settings(const struct board *board, const struct pll_settings *
 	int ret = 0;
 
 	for (size_t i = 0; !ret && i < ARRAY_SIZE(writes); i++)
-		ret = word_write(board, BOARD_PLL, writes[i].offset, writes[i].value, error);
+		ret = register_write(board, BOARD_PLL, writes[i].offset, writes[i].value, error);
 	return ret;
 }
 
@@ -65,7 +65,7 @@ static int write_settings(const struct board *board, const struct pll_settings *
 int pll_set(const struct board *board, const struct pll_settings *settings, struct error *error)
 {
 	uint32_t version;
-	int ret = word_read_version(board, BOARD_PLL, &version, error);
+	int ret = register_read_version(board, BOARD_PLL, &version, error);
 
 	if (ret)
 		return ret;
@@ -90,7 +90,7 @@ int pll_check(const struct board *board, struct error *error)
 
 	if (!(board->info.caps & ACLHOST_CAP_PLL))
 		return 0;
-	return word_read_version(board, BOARD_PLL, &version, error) ?: await_lock(board, error);
+	return register_read_version(board, BOARD_PLL, &version, error) ?: await_lock(board, error);
 }
 
 bool pll_is_locked(const struct board *board)
@@ -99,7 +99,7 @@ bool pll_is_locked(const struct board *board)
 	uint32_t locked;
 
 	return !(board->info.caps & ACLHOST_CAP_PLL) ||
-	       (!word_read(board, BOARD_PLL, PLL_LOCK, &locked, &ignored) && locked);
+	       (!register_read(board, BOARD_PLL, PLL_LOCK, &locked, &ignored) && locked);
 }
 
 int pll_measure(const struct board *board, uint32_t image_khz, struct kernel_clock *clock,

@@ -8,7 +8,7 @@
 #define MMD_CORE_PLL_H
 
 #include "mmd/core/board.h"
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define PLL_LOCK 0x0120
 

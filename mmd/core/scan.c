@@ -13,7 +13,7 @@
 #include <sys/sysmacros.h>
 #include <unistd.h>
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 const char *board_current_name(const char *name, char buffer[BOARD_NAME_SIZE])
 {

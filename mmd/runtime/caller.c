@@ -10,7 +10,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 /* A library or program that has called us. The list only grows, so it needs no lock. */
 struct caller {

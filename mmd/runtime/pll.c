@@ -5,8 +5,8 @@
 #include <endian.h>
 #include <string.h>
 
+#include "mmd/board_list.h"
 #include "mmd/core/pll.h"
-#include "mmd/list.h"
 
 #define WORD(offset) ((offset) / sizeof(uint32_t))
 
@@ -38,7 +38,7 @@ static bool any_board_has_pll(void)
 		struct error ignored;
 		struct board board;
 
-		found = !board_look(&board, list_board(i), &ignored) && has_pll(&board);
+		found = !board_open_read_only(&board, list_board(i), &ignored) && has_pll(&board);
 		board_close(&board);
 	}
 	return found;

@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/param.h>
 
-#include "mmd/list.h"
+#include "mmd/board_list.h"
 
 #define CL_EVENT_COMMAND_TYPE 0x11d1
 #define CL_COMMAND_UNMAP_MEM_OBJECT 0x11fd

@@ -6,7 +6,7 @@
 #ifndef TESTS_LIB_DESIGN_H
 #define TESTS_LIB_DESIGN_H
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 #include "tests/lib/driver.h"
 
 struct image test_image(int fd, const char *file);

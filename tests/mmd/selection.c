@@ -2,7 +2,7 @@
 /* Choosing the boards of one process, on a machine with two boards or more. */
 #include "kselftest_harness.h"
 
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tests/lib/mmd.h"
 
 #define RANKS 2

@@ -6,7 +6,7 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "tests/model/knobs.h"
 #include "tests/model/model.h"
 #include "tests/model/profile.h"

@@ -2,7 +2,7 @@
 /* The choice between partial reconfiguration and JTAG. */
 #include "kselftest_harness.h"
 
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 #include "tests/unit/span.h"
 
 FIXTURE(method)

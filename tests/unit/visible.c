@@ -2,7 +2,7 @@
 /* What users write to choose boards. */
 #include "kselftest_harness.h"
 
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 
 static const struct board_id host[] = {
 	{ "acla10_ref0", "0000:3b:00.0" },

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "mmd/core/design.h"
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tools/command.h"
 #include "tools/lib/buffer.h"
 #include "tools/lib/inventory.h"

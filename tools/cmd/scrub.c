@@ -11,7 +11,7 @@
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
 #include "mmd/core/reset.h"
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"

@@ -6,7 +6,7 @@
 #include <err.h>
 #include <stdlib.h>
 
-#include "mmd/core/image_kind.h"
+#include "mmd/core/image/kinds.h"
 
 /* Takes what calloc() or its like returned. */
 static inline void *allocated(void *memory)

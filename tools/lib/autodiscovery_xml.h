@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_AUTODISCOVERY_XML_H
 #define TOOLS_LIB_AUTODISCOVERY_XML_H
 
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 
 /*
  * Adds the arguments' names to a complete design, and the kernels themselves to any other; once

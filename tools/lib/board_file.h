@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_BOARD_FILE_H
 #define TOOLS_LIB_BOARD_FILE_H
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "tools/lib/text.h"
 
 #define BOARD_FOLDER "/etc/aclhost"

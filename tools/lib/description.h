@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_DESCRIPTION_H
 #define TOOLS_LIB_DESCRIPTION_H
 
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 
 /* As autodiscovery_parse(), but a lack of memory ends the command, so an error is the text's. */
 int description_parse(struct autodiscovery *design, struct span text, struct error *error);

@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_EMBEDDED_H
 #define TOOLS_LIB_EMBEDDED_H
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define EMBEDDED_MAX 64
 

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/module.h"
 #include "tools/lib/node_access.h"
@@ -36,7 +36,7 @@ static void examine_bound(struct card *card, const struct board_id *id, bool loo
 
 	card->id = *id;
 	if (ret == -EACCES && looking) {
-		ret = board_look(&board, id, &card->problem);
+		ret = board_open_read_only(&board, id, &card->problem);
 		card->read_only = !ret;
 	}
 	if (ret) {
@@ -323,7 +323,7 @@ static int open_given(struct board *board, const char *given, bool looking, stru
 	if (!ret)
 		ret = board_open(board, &card->id, error);
 	if (ret == -EACCES && looking)
-		ret = board_look(board, &card->id, error);
+		ret = board_open_read_only(board, &card->id, error);
 	inventory_free(&inventory);
 	return ret;
 }

@@ -4,7 +4,7 @@
 #define TOOLS_INVENTORY_H
 
 #include "mmd/core/board.h"
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 enum card_state {
 	CARD_FREE,
@@ -77,14 +77,14 @@ void inventory_free(struct inventory *inventory);
 /* -1 if it has none. */
 int64_t card_numa_node(const struct card *card);
 
-/* The card, in any state, that a user gave in one of the ways of mmd/core/visible.h. */
+/* The card, in any state, that a user gave in one of the ways of mmd/core/select.h. */
 int inventory_find(const struct inventory *inventory, const char *given, struct card **card,
 		   struct error *error);
 /* Only its name and address, from an inventory of its own. */
 int inventory_identify(const char *given, struct board_id *id, struct error *error);
 /* Opens the board that a user gave. */
 int inventory_open(struct board *board, const char *given, struct error *error);
-/* The same, with board_look() for a user who may only read the node. */
+/* The same, with board_open_read_only() for a user who may only read the node. */
 int inventory_open_or_look(struct board *board, const char *given, struct error *error);
 
 #endif

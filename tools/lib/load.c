@@ -5,7 +5,7 @@
 #include <signal.h>
 #include <stdio.h>
 
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 #include "tools/lib/progress.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE };

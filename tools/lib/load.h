@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_LOAD_H
 #define TOOLS_LIB_LOAD_H
 
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 #include "tools/lib/image_file.h"
 
 struct load_options {

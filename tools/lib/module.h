@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_MODULE_H
 #define TOOLS_LIB_MODULE_H
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 #define MODPROBE_FOLDER "/etc/modprobe.d"
 

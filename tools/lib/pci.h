@@ -5,7 +5,7 @@
 
 #include <pci/pci.h>
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "tools/lib/text.h"
 
 /* Calls visit with every device listed, and its IDs and class filled in. A failure cuts it short.

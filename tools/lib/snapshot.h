@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_SNAPSHOT_H
 #define TOOLS_LIB_SNAPSHOT_H
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 struct snapshot {
 	struct image_source source; /* must come first */

@@ -9,7 +9,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 bool sysfs_exists(const char *subsystem, const char *name);
 

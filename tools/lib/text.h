@@ -6,7 +6,7 @@
 #include <limits.h>
 #include <stdbool.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define TEXT_LIMIT 65536
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_VENDOR_H
 #define TOOLS_LIB_VENDOR_H
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "tools/lib/text.h"
 
 /* Both give a set of board_type_bit(), which is empty for another maker's. */

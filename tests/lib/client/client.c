@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "examples/vectors.h"
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "tests/lib/client/pll.h"
 
 #define VERSION_OLD_ROM 0xA0C00001U

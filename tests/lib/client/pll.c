@@ -3,7 +3,7 @@
 
 #include <unistd.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define VERSION_28NM 0xA0C00001U
 #define VERSION_20NM 0xA0C00002U

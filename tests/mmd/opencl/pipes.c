@@ -8,7 +8,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define PACKETS 5000
 #define DEPTH 256

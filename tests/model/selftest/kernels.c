@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Described designs and their bodies, driven as Intel's runtime drives each register layout. */
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "tests/model/body.h"
 #include "tests/model/description.h"
 #include "tests/model/selftest/fixture.h"

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* A board that is like an aocx of SDK 18.1, and that SDK's layout of a kernel's registers. */
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 #include "tests/model/body.h"
 #include "tests/model/selftest/fixture.h"
 

@@ -7,7 +7,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #define COUNT 4096
 

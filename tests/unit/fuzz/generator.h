@@ -3,7 +3,7 @@
 #ifndef TESTS_UNIT_FUZZ_GENERATOR_H
 #define TESTS_UNIT_FUZZ_GENERATOR_H
 
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 
 #define MOST 4 /* entries in a generated list */
 

@@ -7,7 +7,7 @@
 
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
-#include "mmd/core/word.h"
+#include "mmd/core/registers.h"
 #include "tools/cmd/diagnose/diagnose.h"
 #include "tools/lib/buffer.h"
 #include "tools/lib/memtest.h"
@@ -89,8 +89,8 @@ static int check_clock(const struct examination *exam, struct error *error)
 static int check_segment(const struct board *board, uint32_t value, struct error *error)
 {
 	uint32_t found = 0;
-	int ret = word_write(board, BOARD_KERNEL, KERNEL_SEGMENT, value, error)
-			  ?: word_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &found, error);
+	int ret = register_write(board, BOARD_KERNEL, KERNEL_SEGMENT, value, error)
+			  ?: register_read(board, BOARD_KERNEL, KERNEL_SEGMENT, &found, error);
 
 	if (ret || (found & SEGMENT_BITS) == value)
 		return ret;

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "mmd/core/heat.h"
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tools/command.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/json.h"

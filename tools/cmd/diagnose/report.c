@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "mmd/core/heat.h"
 #include "tools/cmd/diagnose/diagnose.h"
 #include "tools/command.h"

@@ -5,7 +5,7 @@
 
 #include "mmd/core/design.h"
 #include "mmd/core/heat.h"
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 #include "tools/cmd/doctor/designs.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/text.h"

@@ -2,7 +2,7 @@
 /* The boards that a program would get. The others may be another job's. */
 #include <errno.h>
 
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 #include "tools/cmd/doctor/doctor.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/text.h"

@@ -3,7 +3,7 @@
 #ifndef TOOLS_DOCTOR_DESIGNS_H
 #define TOOLS_DOCTOR_DESIGNS_H
 
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 #include "tools/cmd/doctor/doctor.h"
 #include "tools/lib/description.h"
 #include "tools/lib/image_file.h"

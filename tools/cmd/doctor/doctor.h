@@ -3,7 +3,7 @@
 #ifndef TOOLS_DOCTOR_DOCTOR_H
 #define TOOLS_DOCTOR_DOCTOR_H
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/runtime.h"
 

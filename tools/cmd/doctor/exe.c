@@ -6,7 +6,7 @@
 #include <sys/auxv.h>
 #include <unistd.h>
 
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 #include "tools/cmd/doctor/designs.h"
 #include "tools/cmd/doctor/mmd.h"
 #include "tools/lib/binary.h"

@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "tools/cmd/flash/flash.h"
 
 #define ROM_HEAD_SIZE 256

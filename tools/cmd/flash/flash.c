@@ -6,7 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 #include "tools/command.h"
 #include "tools/lib/confirm.h"
 #include "tools/lib/inventory.h"

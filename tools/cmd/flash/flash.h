@@ -4,7 +4,7 @@
 #define TOOLS_FLASH_H
 
 #include "mmd/core/design.h"
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 #include "tools/lib/image_file.h"
 
 #define SOF_NAME "flash.sof"

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 #include "tools/cmd/flash/flash.h"
 #include "tools/lib/progress.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_INSPECT_H
 #define TOOLS_INSPECT_H
 
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 #include "tools/lib/description.h"
 
 struct fit {

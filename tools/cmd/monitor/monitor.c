@@ -8,8 +8,8 @@
 #include <sys/param.h>
 #include <unistd.h>
 
+#include "mmd/core/select.h"
 #include "mmd/core/span.h"
-#include "mmd/core/visible.h"
 #include "tools/command.h"
 #include "tools/lib/size.h"
 

@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_BSP_COMPARE_H
 #define TOOLS_LIB_BSP_COMPARE_H
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "tools/lib/bsp/header.h"
 
 #define MAX_CONSTANTS 128

@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_BSP_VARIANT_H
 #define TOOLS_LIB_BSP_VARIANT_H
 
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 #include "mmd/core/span.h"
 
 struct variant {

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "mmd/core/autodiscovery.h"
 #include "mmd/core/design.h"
+#include "mmd/core/image/autodiscovery.h"
 #include "tools/lib/host/edit.h"
 #include "tools/lib/host/record.h"
 #include "tools/lib/host/steps.h"

@@ -9,7 +9,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 #include "tests/model/control.h"
 
 #define AWAIT_MS 60000

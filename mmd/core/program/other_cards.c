@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/neighbour.h"
+#include "mmd/core/program/other_cards.h"
 
 #include <errno.h>
 #include <libudev.h>
@@ -10,7 +10,7 @@
 
 #define FIRST_VERSION_WITH_ID 0xa0c7c1e3
 
-static void read_state(struct neighbour *card)
+static void read_state(struct other_card *card)
 {
 	struct udev *udev = udev_new();
 	struct udev_device *node =
@@ -29,7 +29,7 @@ static void read_state(struct neighbour *card)
 bool board_mark(const struct board *board, uint32_t *id)
 {
 	struct aclhost_cable_id request = { .size = sizeof(request) };
-	struct neighbour state = { .id = board->id };
+	struct other_card state = { .id = board->id };
 
 	read_state(&state);
 	*id = state.cable_id;
@@ -37,7 +37,7 @@ bool board_mark(const struct board *board, uint32_t *id)
 	return *id && !ioctl(board->fd, ACLHOST_IOCTL_SET_CABLE_ID, &request);
 }
 
-static void note_use(struct neighbour *card)
+static void note_use(struct other_card *card)
 {
 	char holder[HOLDER_TEXT_SIZE];
 	struct error ignored;
@@ -64,7 +64,7 @@ static bool is_other_family(struct udev_device *pci, enum aclhost_family_id fami
 	return type && type->family != family;
 }
 
-static void examine(struct neighbour *card, struct udev_device *pci, const struct board_id *bound,
+static void examine(struct other_card *card, struct udev_device *pci, const struct board_id *bound,
 		    int bound_count)
 {
 	const char *driver = udev_device_get_driver(pci);
@@ -92,7 +92,7 @@ static bool is_neighbour(struct udev_device *pci, const struct board *board)
 	return pci_ids_are_accelerator(&ids);
 }
 
-static int collect(struct neighbours *neighbours, struct udev_enumerate *search,
+static int collect(struct other_cards *neighbours, struct udev_enumerate *search,
 		   const struct board *board, enum aclhost_family_id family, struct error *error)
 {
 	struct udev_list_entry *entry;
@@ -116,7 +116,7 @@ static int collect(struct neighbours *neighbours, struct udev_enumerate *search,
 			udev_enumerate_get_udev(search), udev_list_entry_get_name(entry));
 
 		if (pci && is_neighbour(pci, board)) {
-			struct neighbour *card = &neighbours->cards[neighbours->count++];
+			struct other_card *card = &neighbours->cards[neighbours->count++];
 
 			card->other_family = is_other_family(pci, family);
 			examine(card, pci, bound, bound_count);
@@ -127,14 +127,14 @@ static int collect(struct neighbours *neighbours, struct udev_enumerate *search,
 	return 0;
 }
 
-int neighbours_find(struct neighbours *neighbours, const struct board *board,
-		    enum aclhost_family_id family, struct error *error)
+int other_cards_find(struct other_cards *neighbours, const struct board *board,
+		     enum aclhost_family_id family, struct error *error)
 {
 	struct udev *udev = udev_new();
 	struct udev_enumerate *search = udev_enumerate_new(udev);
 	int ret;
 
-	*neighbours = (struct neighbours){ 0 };
+	*neighbours = (struct other_cards){ 0 };
 	if (udev_enumerate_add_match_subsystem(search, "pci") < 0 ||
 	    udev_enumerate_scan_devices(search) < 0)
 		ret = error_set(error, EIO, "cannot list PCI devices; check that /sys is readable");

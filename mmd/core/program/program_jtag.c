@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/program_jtag.h"
+#include "mmd/core/program/program_jtag.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 
 #define PROGRAMMER "quartus_pgm"
 #define SOF_NAME "image.sof"

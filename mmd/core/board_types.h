@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The types of board that we know: the rows of driver/uapi/boards.def, and any that are added. */
-#ifndef MMD_CORE_BOARDS_H
-#define MMD_CORE_BOARDS_H
+#ifndef MMD_CORE_BOARD_TYPES_H
+#define MMD_CORE_BOARD_TYPES_H
 
 #include <stdbool.h>
 #include <stdint.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/jtag.h"
+#include "mmd/core/program/jtag.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The 32-bit registers of the kernel interface and the PLL. */
-#ifndef MMD_CORE_WORD_H
-#define MMD_CORE_WORD_H
+#ifndef MMD_CORE_REGISTERS_H
+#define MMD_CORE_REGISTERS_H
 
 #include "mmd/core/board.h"
 
@@ -14,17 +14,17 @@
 #define RELOAD \
 	"load a good image with 'aclhost program BOARD FILE.aocx'; if that fails, run 'aclhost reset BOARD', or power-cycle the host"
 
-int word_read(const struct board *board, enum board_space space, uint32_t offset, uint32_t *value,
-	      struct error *error);
-int word_write(const struct board *board, enum board_space space, uint32_t offset, uint32_t value,
-	       struct error *error);
+int register_read(const struct board *board, enum board_space space, uint32_t offset,
+		  uint32_t *value, struct error *error);
+int register_write(const struct board *board, enum board_space space, uint32_t offset,
+		   uint32_t value, struct error *error);
 
 /* Waits up to 2 s for a register to be non-zero. Else -ETIMEDOUT, with the complaint. */
-int word_await(const struct board *board, enum board_space space, uint32_t offset,
-	       const char *complaint, struct error *error);
+int register_await(const struct board *board, enum board_space space, uint32_t offset,
+		   const char *complaint, struct error *error);
 
 /* Fails unless the interface has one of the known versions. */
-int word_read_version(const struct board *board, enum board_space space, uint32_t *version,
-		      struct error *error);
+int register_read_version(const struct board *board, enum board_space space, uint32_t *version,
+			  struct error *error);
 
 #endif

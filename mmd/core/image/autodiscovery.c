@@ -5,7 +5,7 @@
  * only their end shows that they were read right. Lists grow as their entries are read and every
  * loop ends at the first fault, so no count costs more than the text is long.
  */
-#include "mmd/core/autodiscovery.h"
+#include "mmd/core/image/autodiscovery.h"
 
 #include <ctype.h>
 #include <errno.h>

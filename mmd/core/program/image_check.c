@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* Whether an image fits a board, and by which method. Nothing here changes the board. */
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 
 #include <errno.h>
 #include <stdarg.h>

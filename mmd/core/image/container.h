@@ -1,14 +1,14 @@
 /* SPDX-License-Identifier: MIT */
 /* Reading aocx and fpga.bin files, which are ELF32 containers of named sections. */
-#ifndef MMD_CORE_IMAGE_H
-#define MMD_CORE_IMAGE_H
+#ifndef MMD_CORE_IMAGE_CONTAINER_H
+#define MMD_CORE_IMAGE_CONTAINER_H
 
 #include <stdbool.h>
 #include <stdint.h>
 #include <sys/stat.h>
 
 #include "mmd/core/error.h"
-#include "mmd/core/image_kind.h"
+#include "mmd/core/image/kinds.h"
 #include "mmd/core/span.h"
 
 /* ELF32 offsets reach no further. */

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Choosing boards by what a user wrote. */
-#ifndef MMD_CORE_VISIBLE_H
-#define MMD_CORE_VISIBLE_H
+#ifndef MMD_CORE_SELECT_H
+#define MMD_CORE_SELECT_H
 
 #include "mmd/core/scan.h"
 

@@ -1,14 +1,13 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/program.h"
+#include "mmd/core/program/program.h"
 
 #include <errno.h>
 #include <stdio.h>
 #include <sys/ioctl.h>
 
-#include "mmd/core/describe.h"
 #include "mmd/core/design.h"
-#include "mmd/core/jtag.h"
-#include "mmd/core/program_jtag.h"
+#include "mmd/core/program/jtag.h"
+#include "mmd/core/program/program_jtag.h"
 #include "mmd/core/reset.h"
 
 static const char *result_text(uint32_t result)
@@ -76,7 +75,7 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 		ret = board_fail(board, ENODEV, "program the board", error);
 	/* So that the board can be repaired if this image breaks it. */
 	if (!ret && !board->info.fault)
-		describe_design(board);
+		design_describe(board);
 	if (!ret)
 		ret = program_fit(board, image, options, &job->choice, error);
 	if (ret || job->choice.method == PROGRAM_PARTIAL)

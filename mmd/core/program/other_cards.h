@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* The host's other accelerator cards, to which a JTAG cable could lead by mistake. */
-#ifndef MMD_CORE_NEIGHBOUR_H
-#define MMD_CORE_NEIGHBOUR_H
+#ifndef MMD_CORE_PROGRAM_OTHER_CARDS_H
+#define MMD_CORE_PROGRAM_OTHER_CARDS_H
 
 #include "mmd/core/board.h"
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
-struct neighbour {
+struct other_card {
 	struct board_id id; /* the name is empty unless our driver is bound */
 	uint32_t cable_id;  /* 0 if it has none, or we do not know it */
 	bool has_register;  /* its base image has CABLE_ID */
@@ -16,8 +16,8 @@ struct neighbour {
 	char use[HOLDER_TEXT_SIZE + 16];
 };
 
-struct neighbours {
-	struct neighbour *cards;
+struct other_cards {
+	struct other_card *cards;
 	size_t count;
 };
 
@@ -25,11 +25,11 @@ struct neighbours {
  * Every Altera accelerator on the bus but the board, which may be NULL.
  * Touches no card. The caller frees cards.
  */
-int neighbours_find(struct neighbours *neighbours, const struct board *board,
-		    enum aclhost_family_id family, struct error *error);
+int other_cards_find(struct other_cards *neighbours, const struct board *board,
+		     enum aclhost_family_id family, struct error *error);
 
 /* Its name, or its address if it has none. */
-static inline const char *neighbour_label(const struct neighbour *card)
+static inline const char *other_card_label(const struct other_card *card)
 {
 	return *card->id.name ? card->id.name : card->id.address;
 }

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* The kinds of file that get given as an image, and what to tell the user about each. */
-#ifndef MMD_CORE_IMAGE_KIND_H
-#define MMD_CORE_IMAGE_KIND_H
+#ifndef MMD_CORE_IMAGE_KINDS_H
+#define MMD_CORE_IMAGE_KINDS_H
 
 #include <stddef.h>
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* This runs inside any application, so it changes none of its signal handling. */
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 
 #include <dirent.h>
 #include <errno.h>

@@ -1,9 +1,9 @@
 /* SPDX-License-Identifier: MIT */
 /* The text with which a design describes itself, in its ROM and in .acl.autodiscovery. */
-#ifndef MMD_CORE_AUTODISCOVERY_H
-#define MMD_CORE_AUTODISCOVERY_H
+#ifndef MMD_CORE_IMAGE_AUTODISCOVERY_H
+#define MMD_CORE_IMAGE_AUTODISCOVERY_H
 
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 /* The newest version, and the only one that the open runtimes read. */
 #define AUTODISCOVERY_VERSION 23

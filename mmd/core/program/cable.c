@@ -4,7 +4,7 @@
  * and we look for it over JTAG. A wrong answer would replace another board's
  * image, and take down a link that nobody guards.
  */
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -12,7 +12,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "mmd/core/neighbour.h"
+#include "mmd/core/program/other_cards.h"
 
 #define CABLE_VARIABLE "ACL_PCIE_JTAG_CABLE"
 #define INDEX_VARIABLE "ACL_PCIE_JTAG_DEVICE_INDEX"
@@ -25,7 +25,7 @@
 #define ID_MARK 0x80000000U
 
 __asm__(".pushsection .rodata\n"
-	"finder_text: .incbin \"mmd/core/" FINDER "\"\n"
+	"finder_text: .incbin \"mmd/core/program/" FINDER "\"\n"
 	".byte 0\n"
 	".popsection");
 extern const char finder_text[] __attribute__((visibility("hidden")));
@@ -158,7 +158,7 @@ static int refuse(const struct survey *survey, const char *why, struct error *er
 			 list);
 }
 
-static bool is_only_board(const struct neighbours *others)
+static bool is_only_board(const struct other_cards *others)
 {
 	for (size_t i = 0; i < others->count; i++)
 		if (!others->cards[i].other_family)
@@ -176,7 +176,7 @@ static bool may_be_another_hosts(const struct chain *chain)
 }
 
 static int pick_chain(const struct chain **chain, const struct survey *survey,
-		      const struct neighbours *others, const char *name, struct error *error)
+		      const struct other_cards *others, const char *name, struct error *error)
 {
 	const struct chain *match = matching_chain(survey);
 
@@ -256,7 +256,7 @@ static int read_wishes(struct cable *cable, const char *given, struct error *err
 	return 0;
 }
 
-static bool shows(const struct chain *chain, const struct neighbour *card)
+static bool shows(const struct chain *chain, const struct other_card *card)
 {
 	for (size_t i = 0; card->cable_id && i < chain->id_count; i++)
 		if (chain->ids[i] == card->cable_id)
@@ -265,7 +265,7 @@ static bool shows(const struct chain *chain, const struct neighbour *card)
 }
 
 static bool is_elsewhere(const struct survey *survey, const struct chain *chain,
-			 const struct neighbour *card)
+			 const struct other_card *card)
 {
 	if (card->other_family)
 		return true;
@@ -280,12 +280,12 @@ static bool is_elsewhere(const struct survey *survey, const struct chain *chain,
 
 /* The user's word for a cable must not get round another board's claim or guard. */
 static int rule_out_others(const struct survey *survey, const struct chain *chain,
-			   const struct neighbours *others, struct error *error)
+			   const struct other_cards *others, struct error *error)
 {
-	const struct neighbour *doubt = NULL, *idle = NULL;
+	const struct other_card *doubt = NULL, *idle = NULL;
 
 	for (size_t i = 0; i < others->count; i++) {
-		const struct neighbour *card = &others->cards[i];
+		const struct other_card *card = &others->cards[i];
 
 		if (shows(chain, card))
 			return error_set(
@@ -309,15 +309,15 @@ static int rule_out_others(const struct survey *survey, const struct chain *chai
 	if (!doubt)
 		return 0;
 	return error_set(error, EBUSY, "JTAG cable '%s' may lead to %s, which is %s; %s%s",
-			 chain->cable.name, neighbour_label(doubt), doubt->use,
+			 chain->cable.name, other_card_label(doubt), doubt->use,
 			 survey->taken ? "" : "put quartus_stp on PATH to tell cables apart, or ",
 			 *doubt->id.name ? "try again when that board is free and open to you"
 					 : "end its work and unbind it");
 }
 
 /* cable has the user's wishes at first. */
-static int choose(struct cable *cable, const struct survey *survey, const struct neighbours *others,
-		  struct error *error)
+static int choose(struct cable *cable, const struct survey *survey,
+		  const struct other_cards *others, struct error *error)
 {
 	/* Without quartus_stp there is only the user's word to go by. */
 	const struct chain given = { .cable = *cable }, *chain = &given;
@@ -331,7 +331,7 @@ static int choose(struct cable *cable, const struct survey *survey, const struct
 int cable_find(struct cable *cable, const struct board *board, enum aclhost_family_id family,
 	       const char *given, const struct workdir *dir, struct error *error)
 {
-	struct neighbours others = { 0 };
+	struct other_cards others = { 0 };
 	struct survey survey = { .family = family };
 	int ret = read_wishes(cable, given ? given : getenv(CABLE_VARIABLE), error);
 
@@ -343,7 +343,7 @@ int cable_find(struct cable *cable, const struct board *board, enum aclhost_fami
 	if (ret == -ENOENT && cable->name[0])
 		ret = 0;
 	if (!ret && !matching_chain(&survey))
-		ret = neighbours_find(&others, board, family, error);
+		ret = other_cards_find(&others, board, family, error);
 	if (!ret)
 		ret = choose(cable, &survey, &others, error);
 	if (ret == -ENXIO && *survey.complaint)

@@ -4,7 +4,7 @@
  * So each folder has a lock, which the programmer shares through its standard
  * output, and the next run removes the folders whose lock is free.
  */
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 
 #include <dirent.h>
 #include <errno.h>

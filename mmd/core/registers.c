@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/word.h"
+#include "mmd/core/registers.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -11,8 +11,8 @@
 #define SETTLE_MS 2000
 #define POLL_US 200
 
-int word_read(const struct board *board, enum board_space space, uint32_t offset, uint32_t *value,
-	      struct error *error)
+int register_read(const struct board *board, enum board_space space, uint32_t offset,
+		  uint32_t *value, struct error *error)
 {
 	uint32_t raw = 0;
 	int ret = board_read(board, space, offset, &raw, sizeof(raw), error);
@@ -21,23 +21,23 @@ int word_read(const struct board *board, enum board_space space, uint32_t offset
 	return ret;
 }
 
-int word_write(const struct board *board, enum board_space space, uint32_t offset, uint32_t value,
-	       struct error *error)
+int register_write(const struct board *board, enum board_space space, uint32_t offset,
+		   uint32_t value, struct error *error)
 {
 	uint32_t raw = htole32(value);
 
 	return board_write(board, space, offset, &raw, sizeof(raw), error);
 }
 
-int word_await(const struct board *board, enum board_space space, uint32_t offset,
-	       const char *complaint, struct error *error)
+int register_await(const struct board *board, enum board_space space, uint32_t offset,
+		   const char *complaint, struct error *error)
 {
 	int64_t deadline = clock_ms() + SETTLE_MS;
 
 	for (;;) {
 		bool last_try = clock_ms() >= deadline;
 		uint32_t value;
-		int ret = word_read(board, space, offset, &value, error);
+		int ret = register_read(board, space, offset, &value, error);
 
 		if (ret || value)
 			return ret;
@@ -48,11 +48,11 @@ int word_await(const struct board *board, enum board_space space, uint32_t offse
 	}
 }
 
-int word_read_version(const struct board *board, enum board_space space, uint32_t *version,
-		      struct error *error)
+int register_read_version(const struct board *board, enum board_space space, uint32_t *version,
+			  struct error *error)
 {
 	const char *what = space == BOARD_PLL ? "PLL interface" : "kernel interface";
-	int ret = word_read(board, space, INTERFACE_VERSION, version, error);
+	int ret = register_read(board, space, INTERFACE_VERSION, version, error);
 
 	if (ret || *version == VERSION_1 || *version == VERSION_2)
 		return ret;

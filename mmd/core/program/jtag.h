@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* Keeping the host safe while something takes a claimed board's link down. */
-#ifndef MMD_CORE_JTAG_H
-#define MMD_CORE_JTAG_H
+#ifndef MMD_CORE_PROGRAM_JTAG_H
+#define MMD_CORE_PROGRAM_JTAG_H
 
 #include "mmd/core/board.h"
 #include "mmd/core/span.h"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/list.h"
+#include "mmd/board_list.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -7,12 +7,10 @@
 #include <string.h>
 
 #include "mmd/core/board.h"
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
+#include "mmd/core/select.h"
 #include "mmd/core/span.h"
-#include "mmd/core/visible.h"
 #include "mmd/reserve.h"
-
-pthread_mutex_t process_lock = PTHREAD_MUTEX_INITIALIZER;
 
 /* Not process_lock, because making the list may wait long for a free board. */
 static pthread_mutex_t list_lock = PTHREAD_MUTEX_INITIALIZER;
@@ -149,7 +147,7 @@ const char *list_vendor(void)
 		struct board board;
 		struct error ignored;
 
-		if (board_look(&board, &boards[i], &ignored))
+		if (board_open_read_only(&board, &boards[i], &ignored))
 			continue;
 		board_close(&board);
 		snprintf(vendor, sizeof(vendor), "%s",

@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* Loading an image onto a board. */
-#ifndef MMD_CORE_PROGRAM_H
-#define MMD_CORE_PROGRAM_H
+#ifndef MMD_CORE_PROGRAM_PROGRAM_H
+#define MMD_CORE_PROGRAM_PROGRAM_H
 
 #include "mmd/core/board.h"
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 #include "mmd/core/pll.h"
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 
 enum program_method {
 	PROGRAM_PARTIAL, /* over PCIe; board memory keeps its content */

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/image_kind.h"
+#include "mmd/core/image/kinds.h"
 
 #include <elf.h>
 #include <stdbool.h>

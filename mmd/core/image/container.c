@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/image.h"
+#include "mmd/core/image/container.h"
 
 #include <elf.h>
 #include <endian.h>

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* The chips on a JTAG cable, as jtagconfig lists them. */
-#include "mmd/core/quartus.h"
+#include "mmd/core/program/quartus.h"
 
 #include <errno.h>
 #include <stdio.h>

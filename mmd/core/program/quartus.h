@@ -1,13 +1,13 @@
 /* SPDX-License-Identifier: MIT */
 /* Running Quartus's programs, in a private folder, and finding a board's JTAG cable. */
-#ifndef MMD_CORE_QUARTUS_H
-#define MMD_CORE_QUARTUS_H
+#ifndef MMD_CORE_PROGRAM_QUARTUS_H
+#define MMD_CORE_PROGRAM_QUARTUS_H
 
 #include <limits.h>
 
 #include "mmd/core/board.h"
-#include "mmd/core/boards.h"
-#include "mmd/core/image.h"
+#include "mmd/core/board_types.h"
+#include "mmd/core/image/container.h"
 
 /*
  * A folder of mode 0700 under TMPDIR. Programs run inside it and get plain file

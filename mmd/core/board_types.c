@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/boards.h"
+#include "mmd/core/board_types.h"
 
 #include <libudev.h>
 #include <limits.h>

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "mmd/core/visible.h"
+#include "mmd/core/select.h"
 
 #include <errno.h>
 #include <limits.h>

@@ -1,17 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /* The boards that this process may use. Once it is made, the list never changes. */
-#ifndef MMD_LIST_H
-#define MMD_LIST_H
-
-#include <pthread.h>
+#ifndef MMD_BOARD_LIST_H
+#define MMD_BOARD_LIST_H
 
 #include "mmd/core/scan.h"
 
 /* Intel's runtime crashes on more. */
 #define MAX_BOARDS 128
-
-/* Held while a session or a reservation gains or loses a node, to keep fork() out. */
-extern pthread_mutex_t process_lock;
 
 /* For the child, which keeps the list but not the reservations. */
 void list_after_fork(void);
