@@ -2,7 +2,7 @@
 /* The reader of a BSP's headers. */
 #include "kselftest_harness.h"
 
-#include "tools/lib/bsp/header.h"
+#include "tools/bsp/header.h"
 
 static struct header header;
 static struct error error;

@@ -7,7 +7,7 @@
 #include <sys/auxv.h>
 
 #include "tools/command.h"
-#include "tools/lib/bsp.h"
+#include "tools/lib/board_env.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 

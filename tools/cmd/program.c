@@ -6,7 +6,7 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
-#include "tools/lib/load.h"
+#include "tools/lib/program.h"
 #include "tools/lib/words.h"
 
 static bool dry_run, if_needed, force_jtag, any_board_name;

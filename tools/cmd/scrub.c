@@ -15,7 +15,7 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
-#include "tools/lib/load.h"
+#include "tools/lib/program.h"
 #include "tools/lib/progress.h"
 #include "tools/lib/size.h"
 #include "tools/lib/sysfs.h"

@@ -3,8 +3,8 @@
 #ifndef TOOLS_LIB_WORKLOAD_H
 #define TOOLS_LIB_WORKLOAD_H
 
-#include "tools/lib/loader.h"
 #include "tools/lib/memtest.h"
+#include "tools/lib/mmd_loader.h"
 
 #define WORKLOADS 4
 #define WORKLOAD_LEAST_AREA (256 * KIB)

@@ -4,7 +4,7 @@
 #define TESTS_LIB_CLIENT_LIBRARY_H
 
 #include "tests/lib/client/standin.h"
-#include "tools/lib/loader.h"
+#include "tools/lib/mmd_loader.h"
 
 /* Throughout the client, a call that returns false has said why on stderr. */
 bool failure(const char *format, ...) __attribute__((format(printf, 1, 2)));

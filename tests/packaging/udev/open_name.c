@@ -3,7 +3,7 @@
 #include <err.h>
 #include <stdio.h>
 
-#include "tools/lib/loader.h"
+#include "tools/lib/mmd_loader.h"
 
 int main(int argc, char **argv)
 {

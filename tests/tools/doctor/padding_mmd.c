@@ -3,7 +3,7 @@
 #include <dlfcn.h>
 #include <stdio.h>
 
-#include "tools/lib/loader.h"
+#include "tools/lib/mmd_loader.h"
 
 int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *value,
 			      size_t *size_ret)

@@ -2,8 +2,8 @@
 /* engine release TYPE | engine lines FILE TEXT: what tools/lib/host offers beyond install. */
 #include <string.h>
 
-#include "tools/lib/host/edit.h"
-#include "tools/lib/host/host.h"
+#include "tools/install/edit.h"
+#include "tools/install/host.h"
 
 static int act(char **words, struct error *error)
 {

@@ -6,8 +6,8 @@
 
 #include "driver/uapi/map.h"
 #include "tests/unit/fuzz/readers.h"
-#include "tools/lib/bsp/compare.h"
-#include "tools/lib/bsp/variant.h"
+#include "tools/bsp/compare.h"
+#include "tools/bsp/variant.h"
 
 #define MACROS_TRIED 64
 

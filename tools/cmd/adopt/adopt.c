@@ -6,9 +6,9 @@
 
 #include "tools/cmd/adopt/json.h"
 #include "tools/command.h"
+#include "tools/install/host.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/confirm.h"
-#include "tools/lib/host/host.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/say.h"
 

@@ -2,7 +2,7 @@
 #ifndef TOOLS_ADOPT_JSON_H
 #define TOOLS_ADOPT_JSON_H
 
-#include "tools/lib/bsp/survey.h"
+#include "tools/bsp/survey.h"
 
 /* Each may be NULL. */
 void adopt_print_json(const char *result, const struct survey *survey,

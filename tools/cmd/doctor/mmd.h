@@ -4,7 +4,7 @@
 #define TOOLS_DOCTOR_MMD_H
 
 #include "tools/cmd/doctor/software.h"
-#include "tools/lib/loader.h"
+#include "tools/lib/mmd_loader.h"
 
 enum library_kind {
 	LIBRARY_UNUSABLE,

@@ -5,7 +5,7 @@
 
 #include "tools/cmd/install/package.h"
 #include "tools/command.h"
-#include "tools/lib/host/host.h"
+#include "tools/install/host.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"

@@ -5,7 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/bsp.h"
+#include "tools/lib/board_env.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"

@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* aclhost uninstall */
 #include "tools/command.h"
-#include "tools/lib/host/host.h"
+#include "tools/install/host.h"
 #include "tools/lib/say.h"
 
 static bool no_module, purge;

@@ -2,9 +2,9 @@
 /* The board files, and the vendors' register maps beside ours. */
 #include <string.h>
 
+#include "tools/bsp/survey.h"
 #include "tools/cmd/report/report.h"
 #include "tools/lib/board_file.h"
-#include "tools/lib/bsp/survey.h"
 
 static void report_bsp(struct report *report, const char *folder)
 {

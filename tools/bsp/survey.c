@@ -1,0 +1,306 @@
+// SPDX-License-Identifier: MIT
+/* From a BSP's facts to a type of board and a verdict. */
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/param.h>
+
+#include "tools/bsp/files.h"
+#include "tools/lib/board_file.h"
+#include "tools/lib/pci.h"
+#include "tools/lib/size.h"
+#include "tools/lib/sysfs.h"
+
+#define BY_HAND "write a board file by hand"
+#define note(survey, ...) text_print(&(survey)->notes, "%s\n", line_format(__VA_ARGS__).text)
+
+/* The FPGA is that of the default variant, and the memory is what all variants have. */
+static void take_variants(struct survey *survey)
+{
+	const struct variant *variants = survey->variants, *chosen = variants;
+	struct board_type *type = &survey->type;
+	bool sizes_differ = false, devices_differ = false;
+
+	type->memory_size = variants->memory_size;
+	for (const struct variant *each = variants; each < variants + survey->variant_count;
+	     each++) {
+		sizes_differ |= each->memory_size != variants->memory_size;
+		devices_differ |= strcmp(each->fpga, variants->fpga) != 0;
+		type->memory_size = MIN(type->memory_size, each->memory_size);
+		if (!strcmp(each->name, survey->bsp.variant.name))
+			chosen = each;
+	}
+	type->memory_size -= type->memory_size % MIB;
+	type->family = chosen->family;
+	snprintf(type->fpga, sizeof(type->fpga), "%s", chosen->fpga);
+	if (sizes_differ)
+		note(survey,
+		     "The variants differ in memory. The board file has the smallest, %s; a design that declares more can use more.",
+		     size_format(type->memory_size).text);
+	if (devices_differ)
+		note(survey, "The variants differ in their FPGA. The board file has that of %s.",
+		     chosen->name);
+}
+
+static int check_family(const struct survey *survey, struct error *error)
+{
+	for (size_t i = 0; i < survey->variant_count; i++) {
+		const struct variant *variant = &survey->variants[i];
+
+		if (!variant->family || variant->family != survey->type.family)
+			return error_set(
+				error, ENOTSUP,
+				"the FPGA of %s, '%s', is not %s; keep the vendor's driver for it",
+				variant->name, variant->device,
+				survey->type.family ? family_title(survey->type.family)
+						    : "an Arria 10 or a Stratix 10");
+	}
+	return 0;
+}
+
+static int take_text(char *out, size_t size, const char *text, const char *what,
+		     struct error *error)
+{
+	if ((size_t)snprintf(out, size, "%s", text) >= size)
+		return error_set(error, E2BIG, "%s is longer than %zu bytes; " BY_HAND, what,
+				 size - 1);
+	return 0;
+}
+
+static int take_string(const struct header *header, const char *name, char *out, size_t size,
+		       struct error *error)
+{
+	struct header_value value = header_string(header, name);
+
+	if (value.state != VALUE_KNOWN)
+		return error_set(error, ENOENT, "the header has no plain text for %s; " BY_HAND,
+				 name);
+	return take_text(out, size, value.text, name, error);
+}
+
+static int take_id(const struct header *header, const char *name, uint32_t most, uint32_t *id,
+		   struct error *error)
+{
+	struct header_value value = header_number(header, name);
+
+	if (value.state != VALUE_KNOWN || value.number > most)
+		return error_set(error, ENOENT, "the header has no plain ID for %s; " BY_HAND,
+				 name);
+	*id = (uint32_t)value.number;
+	return 0;
+}
+
+static bool has_macro(const struct header *header, const char *name)
+{
+	return header_number(header, name).state != VALUE_MISSING;
+}
+
+static int take_identity(struct survey *survey, struct error *error)
+{
+	const struct header *header = &survey->header;
+	const char *vendor = has_macro(header, "ACL_PCI_ALTERA_VENDOR_ID")
+				     ? "ACL_PCI_ALTERA_VENDOR_ID"
+				     : "ACL_PCI_INTELFPGA_VENDOR_ID";
+	struct board_type *type = &survey->type;
+	struct pci_ids *ids = &type->ids;
+	const struct {
+		const char *name;
+		uint32_t *id, most;
+	} numbers[] = {
+		{ vendor, &ids->vendor, UINT16_MAX },
+		{ "ACL_PCI_SUBSYSTEM_VENDOR_ID", &ids->subsystem_vendor, UINT16_MAX },
+		{ "ACL_PCI_SUBSYSTEM_DEVICE_ID", &ids->subsystem_device, UINT16_MAX },
+		{ "ACL_PCI_CLASSCODE", &ids->class, 0xffffff },
+	};
+	const struct {
+		const char *name;
+		char *text;
+		size_t size;
+	} texts[] = {
+		{ "ACL_BOARD_PKG_NAME", type->package, sizeof(type->package) },
+		{ "ACL_VENDOR_NAME", type->vendor, sizeof(type->vendor) },
+		{ "ACL_BOARD_NAME", type->description, sizeof(type->description) },
+	};
+	int ret = 0;
+
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(texts); i++)
+		ret = take_string(header, texts[i].name, texts[i].text, texts[i].size, error);
+	for (size_t i = 0; !ret && i < ARRAY_SIZE(numbers); i++)
+		ret = take_id(header, numbers[i].name, numbers[i].most, numbers[i].id, error);
+	return ret;
+}
+
+static int check_ids(const struct pci_ids *ids, struct error *error)
+{
+	if (pci_ids_are_accelerator(ids))
+		return 0;
+	return error_set(
+		error, ENOTSUP,
+		"the card has PCI vendor %04x and class %06x, which the driver does not bind to; keep the vendor's driver for it",
+		ids->vendor, ids->class);
+}
+
+/* They may be all that tells of something that the vendor's stack does and we do not. */
+static void note_other_registers(struct survey *survey)
+{
+	struct line names = { "" };
+
+	for (size_t i = 0; i < survey->header.count; i++) {
+		struct span span = survey->header.macros[i].name;
+		struct line name = line_format("%.*s", span_width(span), span.data);
+
+		if ((ends_with(name.text, "_OFFSET") || ends_with(name.text, "_ADDRESS")) &&
+		    has_macro(&survey->header, name.text) &&
+		    !comparison_has(&survey->comparison, name.text))
+			names = line_format("%s%s%s", names.text, *names.text ? ", " : "",
+					    name.text);
+	}
+	if (*names.text)
+		note(survey, "The header also has these, which aclhost does not use: %s.",
+		     names.text);
+}
+
+static enum verdict judge_header(struct survey *survey, struct error *error)
+{
+	struct board_type *type = &survey->type;
+	struct error gap;
+	bool has_gap = take_identity(survey, &gap);
+
+	if (!survey->variant_count) {
+		type->family = has_macro(&survey->header, "ACL_PRREGIONFREEZE_OFFSET")
+				       ? ACLHOST_FAMILY_STRATIX10
+				       : ACLHOST_FAMILY_ARRIA10;
+		note(survey,
+		     "No board_spec.xml names the FPGA. The map is compared with that of %s.",
+		     family_title(type->family));
+	}
+	if (check_family(survey, error))
+		return VERDICT_REFUSED;
+	compare_map(&survey->comparison, &survey->header, type);
+	note_other_registers(survey);
+	if (comparison_check(&survey->comparison, error) ||
+	    (!has_gap && check_ids(&type->ids, error)))
+		return VERDICT_REFUSED;
+	if (has_gap)
+		*error = gap;
+	return has_gap ? VERDICT_INCOMPLETE : VERDICT_COMPATIBLE;
+}
+
+struct search {
+	const struct board_type *wanted;
+	struct pci_ids ids;
+	struct path address;
+	size_t count;
+};
+
+/* A card that is unknown or inferred, passes for a kit, or was adopted from this package. */
+static void find_candidates(struct pci_access *bus, void *context)
+{
+	struct search *search = context;
+
+	for (const struct pci_dev *device = bus->devices; device; device = device->next) {
+		struct path address = device_address(device);
+		struct pci_ids ids = sysfs_pci_ids(address.name);
+		const struct board_type *type = board_type_of_ids(&ids);
+		bool is_free = !type;
+
+		if (type && type->from_file)
+			is_free = !strcmp(type->package, search->wanted->package);
+		else if (type)
+			is_free = (type->ids.subsystem_vendor == ACLHOST_PCI_VENDOR ||
+				   type->flags & ACLHOST_BOARD_OPT_IN) &&
+				  type->family == search->wanted->family;
+		if (is_free && pci_ids_are_accelerator(&ids)) {
+			search->count++;
+			search->ids = ids;
+			search->address = address;
+		}
+	}
+}
+
+static int find_ids(struct survey *survey, struct error *error)
+{
+	struct search search = { .wanted = &survey->type };
+	struct error ignored;
+
+	if (survey_read_inf(survey, &survey->type.ids)) {
+		note(survey, "The PCI IDs are those of the Windows driver's .inf file.");
+		return 0;
+	}
+	with_pci_bus(find_candidates, &search, &ignored);
+	if (search.count != 1)
+		return error_set(
+			error, ENOENT,
+			"the BSP does not tell its card's PCI IDs, and %zu cards in this host could be it; run this on a host with just one such card, or " BY_HAND,
+			search.count);
+	survey->type.ids = search.ids;
+	note(survey, "The PCI IDs are those of %s, the only card in this host that could be it.",
+	     search.address.name);
+	return 0;
+}
+
+static enum verdict judge_without_header(struct survey *survey, struct error *error)
+{
+	struct board_type *type = &survey->type;
+	const char *platform = type->family == ACLHOST_FAMILY_ARRIA10 ? "a10_ref" : "s10_ref";
+
+	note(survey, "The BSP has no linux64/driver/" CONSTANTS_FILE
+		     ", so no BAR, offset, version word or DMA constant could be compared.");
+	if (check_family(survey, error))
+		return VERDICT_REFUSED;
+	for (size_t i = 0; i < survey->variant_count; i++) {
+		if (!strcmp(survey->variants[i].platform, platform))
+			continue;
+		error_format(
+			error,
+			"there is no header to compare, and the platform of %s is '%s', not %s; ask the vendor for the BSP's Linux driver",
+			survey->variants[i].name, survey->variants[i].platform, platform);
+		return VERDICT_REFUSED;
+	}
+	if (take_text(type->package, sizeof(type->package), survey->bsp.name.name,
+		      "the name in board_env.xml", error) ||
+	    (survey->variant_count && find_ids(survey, error)))
+		return VERDICT_INCOMPLETE;
+	return VERDICT_UNVERIFIED;
+}
+
+static int check_complete(struct survey *survey, struct error *error)
+{
+	struct board_type *type = &survey->type;
+
+	if (!*survey->bsp.version.name)
+		return error_set(
+			error, ENOENT,
+			"the register map fits, but without board_env.xml the memory and the FPGA are unknown; name the top folder of the BSP, or " BY_HAND);
+	if (!type->memory_size)
+		return error_set(
+			error, ENOENT,
+			"the memory is unknown, since %s; restore the vendor's BSP, or " BY_HAND,
+			survey->variant_count ? "a variant has none at address 0"
+					      : "no variant has a board_spec.xml");
+	return take_text(type->library, sizeof(type->library), survey->bsp.library.name,
+			 "the library's name", error);
+}
+
+int survey_take(struct survey *survey, const char *folder, struct error *error)
+{
+	struct error *problem = &survey->problem;
+	struct board_type *type = &survey->type;
+	int ret;
+
+	memset(survey, 0, sizeof(*survey));
+	ret = survey_read_files(survey, folder, error);
+	if (ret)
+		return ret;
+	type->ids =
+		(struct pci_ids){ ACLHOST_PCI_VENDOR, ACLHOST_ANY_ID, .class = ACLHOST_PCI_CLASS };
+	type->bsp = survey->bsp.root.name;
+	take_variants(survey);
+	survey->verdict = *survey->header_path.name ? judge_header(survey, problem)
+						    : judge_without_header(survey, problem);
+	if (survey_can_adopt(survey) && check_complete(survey, problem))
+		survey->verdict = VERDICT_INCOMPLETE;
+	if (survey_can_adopt(survey) && board_file_complete(type, problem))
+		survey->verdict = VERDICT_REFUSED;
+	return 0;
+}

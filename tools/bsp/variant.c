@@ -1,0 +1,123 @@
+// SPDX-License-Identifier: MIT
+#include "tools/bsp/variant.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fnmatch.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "tools/lib/xml.h"
+
+#define MAX_BANKS 256
+
+struct walk {
+	struct variant *variant;
+	bool in_memory, bad_bank;
+	size_t count;
+	struct bank {
+		uint64_t start, end;
+	} banks[MAX_BANKS];
+};
+
+static const char *attribute(const struct xml_element *element, const char *name)
+{
+	return xml_attribute(element, name) ?: "";
+}
+
+static bool number(const struct xml_element *element, const char *name, uint64_t *value)
+{
+	struct span text = span_trim(span_of(attribute(element, name)));
+	char *end;
+
+	errno = 0;
+	*value = strtoull(text.data, &end, strpbrk(text.data, "xX") ? 16 : 10);
+	return isdigit((unsigned char)*text.data) && !errno && end == text.data + text.size;
+}
+
+static bool add_bank(struct walk *walk, const struct xml_element *element)
+{
+	struct bank bank;
+	uint64_t size;
+
+	if (walk->count == MAX_BANKS || !number(element, "address", &bank.start) ||
+	    !number(element, "size", &size) || __builtin_add_overflow(bank.start, size, &bank.end))
+		return false;
+	walk->banks[walk->count++] = bank;
+	return true;
+}
+
+static void copy(char *out, size_t size, const char *given)
+{
+	struct span text = span_trim(span_of(given));
+
+	snprintf(out, size, "%.*s", span_width(text), text.data);
+}
+
+static void on_start(const struct xml_element *element, void *context)
+{
+	struct walk *walk = context;
+	struct variant *variant = walk->variant;
+
+	if (!strcmp(element->name, "global_mem")) {
+		const char *kind = attribute(element, "allocation_type");
+
+		/* The other kinds are the host's own memory. */
+		walk->in_memory = !*kind || strcasestr(kind, "device");
+	} else if (!strcmp(element->name, "interface") && walk->in_memory) {
+		walk->bad_bank |= !add_bank(walk, element);
+	} else if (!strcmp(element->name, "device") && !*variant->device) {
+		copy(variant->device, sizeof(variant->device), attribute(element, "device_model"));
+	} else if (!strcmp(element->name, "auto_migrate") && !*variant->platform) {
+		copy(variant->platform, sizeof(variant->platform),
+		     attribute(element, "platform_type"));
+	}
+}
+
+static void on_end(const struct xml_element *element, void *context)
+{
+	struct walk *walk = context;
+
+	if (!strcmp(element->name, "global_mem"))
+		walk->in_memory = false;
+}
+
+/* Parts with one die share an ID code, so jtagconfig may show another letter before the size. */
+static void name_fpga(struct variant *variant)
+{
+	const char *device = variant->device;
+
+	if (!fnmatch("10a[a-z][0-9][0-9][0-9]*", device, FNM_CASEFOLD)) {
+		variant->family = ACLHOST_FAMILY_ARRIA10;
+		snprintf(variant->fpga, sizeof(variant->fpga), "*10A?%.3s*", device + 4);
+	} else if (!fnmatch("1s[a-z][0-9][0-9][0-9a-z]*", device, FNM_CASEFOLD)) {
+		variant->family = ACLHOST_FAMILY_STRATIX10;
+		snprintf(variant->fpga, sizeof(variant->fpga), "*1S?%.2s%c*", device + 3,
+			 toupper((unsigned char)device[5]));
+	}
+}
+
+int variant_parse(struct variant *variant, struct span xml, struct error *error)
+{
+	struct walk walk = { .variant = variant };
+	int ret;
+
+	*variant = (struct variant){ 0 };
+	ret = xml_walk(span_trim(xml), &(struct xml_visitor){ on_start, on_end }, &walk, error);
+	if (ret)
+		return ret;
+	if (walk.bad_bank)
+		return error_set(
+			error, EINVAL,
+			"a memory lacks a plain address or size, or there are more than %d",
+			MAX_BANKS);
+	if (!*variant->device)
+		return error_set(error, EINVAL, "there is no device_model");
+	name_fpga(variant);
+	for (size_t round = 0; round < walk.count; round++)
+		for (const struct bank *bank = walk.banks; bank < walk.banks + walk.count; bank++)
+			if (bank->start <= variant->memory_size && bank->end > variant->memory_size)
+				variant->memory_size = bank->end;
+	return 0;
+}
