@@ -60,5 +60,5 @@ $(addprefix tidy/,$(filter tests/%.c,$(FILES))): build/deps/kselftest/stamp buil
 tidy/%: %
 	@clang-tidy --quiet $(if $(CI),--warnings-as-errors='*') \
 		$(if $(findstring TEST_HARNESS_MAIN,$(file <$<)),--checks='-clang-analyzer-*') \
-		$< -- -fno-caret-diagnostics $(ALL_CPPFLAGS) -std=gnu11 -pthread $(KSELFTEST_CFLAGS) \
+		$< -- -fno-caret-diagnostics $(ALL_CPPFLAGS) $(GLIB_CPPFLAGS) -std=gnu11 -pthread $(KSELFTEST_CFLAGS) \
 		$(if $(findstring qemu/osdep.h,$(file <$<)),$(QEMU_CFLAGS))

@@ -32,7 +32,7 @@ build/tests/locales/de_DE:
 # The product's objects are in the archive too. A program takes only what it calls.
 SUPPORT := build/tests/lib/support.a
 OPENCL_LIBS := -lOpenCL
-SUPPORT_LIBS = -Wl,--as-needed $(CORE_LIBS) -ldl -lexpat $(OPENCL_LIBS)
+SUPPORT_LIBS = -Wl,--as-needed $(CORE_LIBS) -ldl -lexpat -lglib-2.0 $(OPENCL_LIBS)
 $(SUPPORT): $(CORE_OBJECTS) $(MMD_OBJECTS) $(call objects,mmd/api_version.c tools/lib/mmd_loader.c \
 		tools/lib/autodiscovery_xml.c tools/lib/xml.c \
 		$(filter-out $(MAIN_SOURCES) $(STANDIN_SOURCE),$(filter tests/lib/%,$(TEST_SOURCES))) \

@@ -15,12 +15,12 @@ SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all
 
 build/tests/unit/fuzz/fuzzer: $(READER_SOURCES) $(READER_HEADERS)
 	@mkdir -p $(@D)
-	$(FUZZ_CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $(READER_SOURCES) -lelf -lexpat
+	$(FUZZ_CC) $(ALL_CPPFLAGS) $(GLIB_CPPFLAGS) $(ALL_CFLAGS) $(SANITIZE) -fsanitize=fuzzer -o $@ $(READER_SOURCES) -lelf -lexpat -lglib-2.0
 
 build/tests/unit/fuzz/properties: tests/unit/fuzz/properties.c tests/unit/fuzz/generator.c tests/unit/fuzz/generator.h \
 		$(READER_SOURCES) $(READER_HEADERS) build/deps/kselftest/stamp
 	@mkdir -p $(@D)
-	$(CC) $(ALL_CPPFLAGS) $(KSELFTEST_CFLAGS) $(ALL_CFLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lelf -lexpat
+	$(CC) $(ALL_CPPFLAGS) $(GLIB_CPPFLAGS) $(KSELFTEST_CFLAGS) $(ALL_CFLAGS) $(SANITIZE) -o $@ $(filter %.c,$^) -lelf -lexpat -lglib-2.0
 
 # An object file with two images, as small as a SYCL program can be.
 SYCL_SEED := build/tests/unit/fuzz/sycl.o
