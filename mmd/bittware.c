@@ -39,10 +39,9 @@ static int report_once(int result, const struct error *error)
 
 static int unsupported(const char *what, struct error *error)
 {
-	return error_set(
-		error, EOPNOTSUPP,
-		"access to %s is not supported, since how to reach it is not published; only BittWare's own driver and library have it",
-		what);
+	return error_set(error, EOPNOTSUPP, "only BittWare's own driver and library have it",
+			 "access to %s is not supported, since how to reach it is not published",
+			 what);
 }
 
 static int refuse_query(int id, struct error *error)
@@ -63,9 +62,8 @@ static int refuse_query(int id, struct error *error)
 	case AOCL_MMD_CARD_QSFP0_INFO ... AOCL_MMD_CARD_QSFP0_INFO + 3:
 		return unsupported("a QSFP module", error);
 	default:
-		return error_set(
-			error, EINVAL,
-			"aocl_mmd_card_info has no query %d; use BittWare's numbers, 1 to 27", id);
+		return error_set(error, EINVAL, "use BittWare's numbers, 1 to 27",
+				 "aocl_mmd_card_info has no query %d", id);
 	}
 }
 

@@ -129,9 +129,10 @@ int list_find(const char *name, struct error *error)
 	for (int i = 0; name && i < count; i++)
 		if (!strcmp(board_current_name(name, buffer), boards[i].name))
 			return i;
-	return error_set(
-		error, ENOENT, "this process has no board named '%.64s'; see 'aclhost list'%s",
-		name ? name : "", getenv(VISIBLE_VARIABLE) ? " and " VISIBLE_VARIABLE : "");
+	return error_set(error, ENOENT,
+			 NEXT_STEP("see 'aclhost list'%s",
+				   getenv(VISIBLE_VARIABLE) ? " and " VISIBLE_VARIABLE : ""),
+			 "this process has no board named '%.64s'", name ? name : "");
 }
 
 /* The runtime has one vendor's name for all of a library's boards. */

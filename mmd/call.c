@@ -22,8 +22,8 @@ __attribute__((format(printf, 3, 0))) static int begin(struct call *call, enum l
 	if (!call->interrupts_another)
 		return 0;
 	return error_set(
-		&call->error, EDEADLK,
-		"a signal handler cannot use a board while its thread is inside the library; the end of the process frees the board");
+		&call->error, EDEADLK, "the end of the process frees the board",
+		"a signal handler cannot use a board while its thread is inside the library");
 }
 
 int call_begin(struct call *call, const char *format, ...)

@@ -45,9 +45,8 @@ static int check_open(struct turn *turn, int channel)
 {
 	if (turn->slot->open && turn->slot->handle == channel)
 		return 0;
-	return error_set(&turn->call.error, EBADF,
-			 "%s: %d is not an open host channel; it was destroyed, or never created",
-			 turn->board->id.name, channel);
+	return error_set(&turn->call.error, EBADF, "it was destroyed, or never created",
+			 "%s: %d is not an open host channel", turn->board->id.name, channel);
 }
 
 static int create(struct turn *turn, const char *name, size_t depth, int direction)
@@ -57,10 +56,10 @@ static int create(struct turn *turn, const char *name, size_t depth, int directi
 	int ret;
 
 	if (direction & ~1 || (strcmp(name, known[0]) != 0 && strcmp(name, known[1]) != 0))
-		return error_set(
-			&turn->call.error, EINVAL,
-			"%s has no host channel '%.64s' of direction %d; there are host_to_dev (1) and dev_to_host (0)",
-			turn->board->id.name, name, direction);
+		return error_set(&turn->call.error, EINVAL,
+				 "there are host_to_dev (1) and dev_to_host (0)",
+				 "%s has no host channel '%.64s' of direction %d",
+				 turn->board->id.name, name, direction);
 	ret = channel_open(&slot->channel, turn->board, depth, &turn->call.error);
 	if (ret)
 		return ret;

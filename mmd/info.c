@@ -19,9 +19,9 @@ static int reply_bytes(const struct reply *reply, const void *answer, size_t siz
 	if (reply->size_ret && !reply->value)
 		return 0;
 	if (!reply->value || reply->size < size)
-		return error_set(reply->error, ERANGE,
-				 "an answer of %zu bytes does not fit in %zu; pass a larger buffer",
-				 size, reply->value ? reply->size : 0);
+		return error_set(reply->error, ERANGE, "pass a larger buffer",
+				 "an answer of %zu bytes does not fit in %zu", size,
+				 reply->value ? reply->size : 0);
 	memcpy(reply->value, answer, size);
 	return 0;
 }
@@ -38,7 +38,7 @@ static int reply_text(const struct reply *reply, const char *answer)
 
 static int reply_unknown(const struct reply *reply, int id)
 {
-	return error_set(reply->error, EINVAL, "query %d is not part of MMD version %s", id,
+	return error_set(reply->error, EINVAL, NULL, "query %d is not part of MMD version %s", id,
 			 api_version);
 }
 

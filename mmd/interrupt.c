@@ -167,10 +167,8 @@ static int start_listener(struct session *session, struct error *error)
 	if (session->wake < 0) {
 		session->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 		if (session->wake < 0)
-			return error_set(
-				error, EMFILE,
-				"%s: cannot wait for kernels: %m; raise the limit on open files",
-				session->name);
+			return error_set(error, EMFILE, "raise the limit on open files",
+					 "%s: cannot wait for kernels: %m", session->name);
 	}
 	return thread_start(session, &session->listener, "aclhost-irq", listen_to_board, session,
 			    error);

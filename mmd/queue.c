@@ -61,9 +61,8 @@ static int check(const struct board *board, const struct request *request, struc
 
 	if (interface != BOARD_KERNEL && interface != BOARD_MEMORY &&
 	    (interface != BOARD_PLL || !(board->info.caps & ACLHOST_CAP_PLL)))
-		return error_set(error, EINVAL,
-				 "%s has no interface %d; take the number from aocl_mmd_get_info",
-				 board->id.name, interface);
+		return error_set(error, EINVAL, "take the number from aocl_mmd_get_info",
+				 "%s has no interface %d", board->id.name, interface);
 	return board_check_range(board, (enum board_space)interface,
 				 MAX(request->offset, request->source), request->length, error);
 }
@@ -161,10 +160,9 @@ static int enqueue(struct queue *queue, const struct request *request, struct er
 
 	if (session->closing_since_ms && this_thread.callback_of &&
 	    clock_ms() > session->closing_since_ms + CLOSE_GRACE_MS)
-		return error_set(
-			error, ESHUTDOWN,
-			"%s has been closing for %d s, and takes no more queued transfers; end a chain of transfers before you close",
-			session->name, CLOSE_GRACE_MS / 1000);
+		return error_set(error, ESHUTDOWN, "end a chain of transfers before you close",
+				 "%s has been closing for %d s, and takes no more queued transfers",
+				 session->name, CLOSE_GRACE_MS / 1000);
 	ret = thread_start(session, &queue->worker,
 			   request->kind == REQUEST_READ ? "aclhost-read" : "aclhost-write", work,
 			   queue, error);
@@ -172,10 +170,8 @@ static int enqueue(struct queue *queue, const struct request *request, struct er
 		return ret;
 	copy = malloc(sizeof(*copy));
 	if (!copy)
-		return error_set(
-			error, ENOMEM,
-			"%s: not enough host memory to queue a transfer; end other programs, and try again",
-			session->name);
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "%s: not enough host memory to queue a transfer", session->name);
 	*copy = *request;
 	STAILQ_INSERT_TAIL(&queue->requests, copy, link);
 	return 0;

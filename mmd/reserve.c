@@ -112,16 +112,18 @@ int reserve_boards(struct board_id *ids, int count, int wanted, struct error *er
 		return seconds;
 	if (wanted > count || wanted > MAX_BOARDS)
 		return error_set(
-			error, ENOENT,
-			"%s asks for %d of the %d boards that this process may open, so no board is listed; see 'aclhost list'",
+			error, ENOENT, "see 'aclhost list'",
+			"%s asks for %d of the %d boards that this process may open, so no board is listed",
 			VISIBLE_VARIABLE, wanted, count);
 	while ((found = try_boards(ids, count, wanted, &others, error)) >= 0 && found < wanted) {
 		if (clock_ms() >= deadline)
 			return error_set(
 				error, EBUSY,
-				"%s asks for %d free board%s and found %d, so no board is listed: %s; try later, or set %s to how long the program may wait",
+				NEXT_STEP("try later, or set %s to how long the program may wait",
+					  WAIT_VARIABLE),
+				"%s asks for %d free board%s and found %d, so no board is listed: %s",
 				VISIBLE_VARIABLE, wanted, wanted == 1 ? "" : "s", found,
-				others.text, WAIT_VARIABLE);
+				others.text);
 		if (announce)
 			fprintf(stderr, "aclhost: waiting up to %d s for a free board: %s\n",
 				seconds, others.text);

@@ -148,9 +148,9 @@ static int take_slot(struct slot *slot, struct session *session, struct error *e
 
 	pthread_mutex_lock(&process_lock);
 	if (slot->owner)
-		ret = error_set(error, EBUSY,
-				"%s is already open in this process (pid %d); close it first",
-				session->name, getpid());
+		ret = error_set(error, EBUSY, "close it first",
+				"%s is already open in this process (pid %d)", session->name,
+				getpid());
 	else
 		ret = reserve_open((int)(slot - slots), &session->board, &node, error);
 	if (!ret)
@@ -161,9 +161,8 @@ static int take_slot(struct slot *slot, struct session *session, struct error *e
 
 static int no_memory(const char *name, struct error *error)
 {
-	return error_set(error, ENOMEM,
-			 "%s: not enough host memory to open it; end other programs, and try again",
-			 name);
+	return error_set(error, ENOMEM, "end other programs, and try again",
+			 "%s: not enough host memory to open it", name);
 }
 
 /* On success the slot is taken, and its board claimed. */
@@ -296,10 +295,8 @@ int session_open_for_repair(int handle, struct error *error)
 
 static int bad_handle(int handle, struct error *error)
 {
-	return error_set(
-		error, EBADF,
-		"handle %d is not an open board; it was closed, or an earlier open or programming failed",
-		handle);
+	return error_set(error, EBADF, "it was closed, or an earlier open or programming failed",
+			 "handle %d is not an open board", handle);
 }
 
 /* The vendor's library lets its caller close that result. */
@@ -339,10 +336,10 @@ struct session *session_get(int handle, struct error *error)
 	if (session)
 		return session;
 	if (session_plain_handle(handle) != handle)
-		error_format(
-			error,
-			"%s cannot be used, because programming it failed; mend the cause that was named then, and start the program again",
-			list_board(~handle % MAX_BOARDS)->name);
+		error_format(error,
+			     "mend the cause that was named then, and start the program again",
+			     "%s cannot be used, because programming it failed",
+			     list_board(~handle % MAX_BOARDS)->name);
 	else
 		bad_handle(handle, error);
 	return NULL;

@@ -40,8 +40,8 @@ int thread_start(const struct session *session, struct thread *thread, const cha
 	code = pthread_create(&thread->id, NULL, run, arg);
 	pthread_sigmask(SIG_SETMASK, &before, NULL);
 	if (code)
-		return error_set(error, code, "cannot start a thread: %s; raise the process limit",
-				 strerror(code));
+		return error_set(error, code, "raise the process limit",
+				 "cannot start a thread: %s", strerror(code));
 	pthread_setname_np(thread->id, name);
 	numa_confine(thread->id, session->numa_node);
 	thread->started = true;
@@ -52,8 +52,8 @@ int thread_may_wait(const char *call, struct error *error)
 {
 	if (!this_thread.callback_of)
 		return 0;
-	return error_set(error, EDEADLK,
-			 "cannot %s a board from inside a callback; do it on another thread", call);
+	return error_set(error, EDEADLK, "do it on another thread",
+			 "cannot %s a board from inside a callback", call);
 }
 
 int thread_await(struct session *session, bool (*ready)(const struct session *),
@@ -80,10 +80,10 @@ int thread_await(struct session *session, bool (*ready)(const struct session *),
 		ticks = oldest->number == suspect ? ticks + 1 : 0;
 		suspect = oldest->number;
 		if (ticks == STUCK_TICKS)
-			return error_set(
-				error, ETIMEDOUT,
-				"%s: a callback has not returned for %d s; release any lock that it needs, and call again",
-				session->name, STUCK_TICKS * TICK_MS / 1000);
+			return error_set(error, ETIMEDOUT,
+					 "release any lock that it needs, and call again",
+					 "%s: a callback has not returned for %d s", session->name,
+					 STUCK_TICKS * TICK_MS / 1000);
 	}
 	return 0;
 }

@@ -26,7 +26,7 @@ int parse_expected_boards(const char *value, long *count, struct error *error)
 	*count = count_parse(value, MAX_EXPECTED_BOARDS);
 	if (*count)
 		return 0;
-	return error_set(error, EINVAL, "--expect takes 1 to %d boards, not '%.64s'",
+	return error_set(error, EINVAL, NULL, "--expect takes 1 to %d boards, not '%.64s'",
 			 MAX_EXPECTED_BOARDS, value);
 }
 

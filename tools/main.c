@@ -80,9 +80,9 @@ static int unknown_option(const struct command *command, const char *last_word, 
 	/* Within a group of letters getopt has not yet moved on to the next word. */
 	const char letter[] = { '-', (char)optopt, '\0' };
 
-	return error_set(error, EINVAL, "unknown option '%.64s'; see 'aclhost %s --help'",
-			 optopt && strncmp(last_word, "--", 2) != 0 ? letter : last_word,
-			 command->name);
+	return error_set(error, EINVAL, NEXT_STEP("see 'aclhost %s --help'", command->name),
+			 "unknown option '%.64s'",
+			 optopt && strncmp(last_word, "--", 2) != 0 ? letter : last_word);
 }
 
 static int set_option(const struct command *command, int key, struct error *error)
@@ -91,8 +91,8 @@ static int set_option(const struct command *command, int key, struct error *erro
 		&command->options[(key == ':' ? optopt : key) - FIRST_OPTION];
 
 	if (key == ':' || (optarg && !*optarg))
-		return error_set(error, EINVAL, "--%s needs a value; see 'aclhost %s --help'",
-				 option->name, command->name);
+		return error_set(error, EINVAL, NEXT_STEP("see 'aclhost %s --help'", command->name),
+				 "--%s needs a value", option->name);
 	if (option->flag)
 		*option->flag = true;
 	if (option->text)
@@ -108,9 +108,10 @@ static int check_operands(const struct command *command, int count, char **opera
 	for (; most < MAX_OPERANDS && command->operands[most]; most++)
 		least += command->operands[most][0] != '[';
 	if (count < least || count > most)
-		return error_set(error, EINVAL, "too %s arguments; usage: aclhost %s %s",
-				 count < least ? "few" : "many", command->name,
-				 command_synopsis(command).text);
+		return error_set(error, EINVAL,
+				 NEXT_STEP("usage: aclhost %s %s", command->name,
+					   command_synopsis(command).text),
+				 "too %s arguments", count < least ? "few" : "many");
 	return command->check_usage ? command->check_usage(operands, error) : 0;
 }
 
@@ -159,7 +160,7 @@ static int dispatch(int argc, char **argv)
 	const char *word;
 
 	if (argc < 2) {
-		error_format(&error, "no command given; see 'aclhost --help'");
+		error_format(&error, "see 'aclhost --help'", "no command given");
 		return wrong_usage(&error);
 	}
 	word = argv[1 + helping];
@@ -174,7 +175,7 @@ static int dispatch(int argc, char **argv)
 			return helping ? show_help(commands[i])
 				       : run_command(commands[i], argc - 1, argv + 1);
 
-	error_format(&error, "unknown %s '%.64s'; see 'aclhost --help'",
+	error_format(&error, "see 'aclhost --help'", "unknown %s '%.64s'",
 		     word[0] == '-' ? "option" : "command", word);
 	return wrong_usage(&error);
 }

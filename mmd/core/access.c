@@ -63,7 +63,7 @@ int board_check_reach(const struct board *board, struct error *error)
 	if (declared <= size)
 		return 0;
 	return error_set(
-		error, ERANGE,
+		error, ERANGE, NULL,
 		"%s: the design declares %g GiB of memory, but transfers reach only %g GiB, because %s",
 		board->id.name, (double)declared / GIB, (double)size / GIB,
 		why_out_of_reach(&board->info));
@@ -78,9 +78,9 @@ int board_check_range(const struct board *board, enum board_space space, uint64_
 		return 0;
 	if (space == BOARD_MEMORY && board_check_reach(board, error))
 		return -ERANGE;
-	return error_set(error, ERANGE,
+	return error_set(error, ERANGE, "check the offset and length",
 			 "%s: %zu bytes at offset %#" PRIx64 " are outside %s, which has %" PRIu64
-			 " bytes; check the offset and length",
+			 " bytes",
 			 board->id.name, length, offset, words[space].name, size);
 }
 
@@ -156,10 +156,8 @@ int board_copy(const struct board *board, enum board_space space, uint64_t to, u
 	if (ret || !length)
 		return ret;
 	if (posix_memalign(&buffer, COPY_BUFFER_ALIGNMENT, MIN(length, COPY_BUFFER_SIZE)))
-		return error_set(
-			error, ENOMEM,
-			"%s: not enough host memory for a copy; end other programs, and try again",
-			board->id.name);
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "%s: not enough host memory for a copy", board->id.name);
 
 	for (size_t done = 0; done < length && !ret; done += COPY_BUFFER_SIZE) {
 		size_t part = MIN(length - done, COPY_BUFFER_SIZE);

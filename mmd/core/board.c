@@ -18,10 +18,8 @@
 
 static int refuse_access(const struct board_id *id, struct error *error)
 {
-	return error_set(
-		error, EACCES,
-		"no permission to read and write /dev/%s; 'aclhost doctor' says how to get it",
-		id->name);
+	return error_set(error, EACCES, "'aclhost doctor' says how to get it",
+			 "no permission to read and write /dev/%s", id->name);
 }
 
 static int open_node(const struct board_id *id, int mode, struct error *error)
@@ -34,14 +32,13 @@ static int open_node(const struct board_id *id, int mode, struct error *error)
 	if (stat(path, &node))
 		return error_set(
 			error, ENOENT,
-			"%s: %m; check that the board is bound, and in a container pass this node in",
-			path);
+			"check that the board is bound, and in a container pass this node in",
+			"%s: %m", path);
 	/* Opening somebody else's device may have effects, so look first. */
 	if (!S_ISCHR(node.st_mode) || !scan_owns_device(id, node.st_rdev))
-		return error_set(
-			error, ENXIO,
-			"%s is not the device of the board at %s; make or pass in the node again, and restart the program",
-			path, id->address);
+		return error_set(error, ENXIO,
+				 "make or pass in the node again, and restart the program",
+				 "%s is not the device of the board at %s", path, id->address);
 
 	fd = open(path, mode | O_CLOEXEC);
 	if (fd >= 0)
@@ -49,11 +46,9 @@ static int open_node(const struct board_id *id, int mode, struct error *error)
 	if (errno == EACCES || errno == EPERM)
 		return refuse_access(id, error);
 	if (errno == EMFILE || errno == ENFILE)
-		return error_set(
-			error, EMFILE,
-			"cannot open %s: %m; close files, or raise the limit with 'ulimit -n'",
-			path);
-	return error_set(error, EIO, "cannot open %s: %m; see the kernel log", path);
+		return error_set(error, EMFILE, "close files, or raise the limit with 'ulimit -n'",
+				 "cannot open %s: %m", path);
+	return error_set(error, EIO, "see the kernel log", "cannot open %s: %m", path);
 }
 
 static int open_as(struct board *board, const struct board_id *id, int mode, struct error *error)
@@ -102,7 +97,8 @@ int board_query(const struct board *board, struct aclhost_info *info, struct err
 	    reply.interface_version < ACLHOST_INTERFACE_VERSION)
 		return error_set(
 			error, EPROTO,
-			"%s: the loaded module does not understand version %d of the driver's interface, which this library uses; install the module and the library of one release, and reload the module",
+			"install the module and the library of one release, and reload the module",
+			"%s: the loaded module does not understand version %d of the driver's interface, which this library uses",
 			board->id.name, ACLHOST_INTERFACE_VERSION);
 	*info = reply;
 	return 0;
@@ -115,8 +111,8 @@ static int refuse_busy(const struct board *board, struct error *error)
 	board_holder_text(&board->info.holder, holder);
 	return error_set(
 		error, EBUSY,
-		"%s is held by %s; wait for it to end, or set ACLHOST_VISIBLE_BOARDS=free to give a program a board that nobody has",
-		board->id.name, holder);
+		"wait for it to end, or set ACLHOST_VISIBLE_BOARDS=free to give a program a board that nobody has",
+		"%s is held by %s", board->id.name, holder);
 }
 
 int board_claim(struct board *board, unsigned int wait_ms, struct error *error)
@@ -178,15 +174,14 @@ int board_temperature(const struct board *board, float *celsius, struct error *e
 	struct aclhost_temperature reading = { .size = sizeof(reading) };
 
 	if (!(board->info.caps & ACLHOST_CAP_TEMPERATURE))
-		return error_set(error, EOPNOTSUPP, "%s has no temperature sensor that we can read",
-				 board->id.name);
+		return error_set(error, EOPNOTSUPP, NULL,
+				 "%s has no temperature sensor that we can read", board->id.name);
 	if (ioctl(board->fd, ACLHOST_IOCTL_GET_TEMPERATURE, &reading)) {
 		if (errno != ENODATA)
 			return board_fail(board, errno, "read the temperature", error);
-		return error_set(
-			error, ENODATA,
-			"%s has no temperature yet, because its link was down; run a job or 'aclhost diagnose' on it",
-			board->id.name);
+		return error_set(error, ENODATA, "run a job or 'aclhost diagnose' on it",
+				 "%s has no temperature yet, because its link was down",
+				 board->id.name);
 	}
 	*celsius = (float)reading.millicelsius / 1000;
 	return 0;
@@ -225,19 +220,20 @@ int board_fail(const struct board *board, int code, const char *action, struct e
 	struct aclhost_info info;
 
 	if (code == EFAULT)
-		return error_set(
-			error, code,
-			"%s: cannot %s: bad host buffer; check its address, length and protection",
-			name, action);
+		return error_set(error, code, "check its address, length and protection",
+				 "%s: cannot %s: bad host buffer", name, action);
 	if (code == EILSEQ)
 		return error_set(
 			error, code,
-			"%s: cannot %s: the board keeps leaving out part of the data; run 'aclhost reset %s' or power-cycle the host, and replace the board if that goes on",
-			name, action, name);
+			NEXT_STEP(
+				"run 'aclhost reset %s' or power-cycle the host, and replace the board if that goes on",
+				name),
+			"%s: cannot %s: the board keeps leaving out part of the data", name,
+			action);
 	if ((code == EIO || code == ENODEV) && !board_query(board, &info, error) && info.fault) {
 		board_explain_fault(&info, error);
 		return error_wrap(error, code, "%s: cannot %s: ", name, action);
 	}
-	return error_set(error, code, "%s: cannot %s: %s; see the kernel log", name, action,
+	return error_set(error, code, "see the kernel log", "%s: cannot %s: %s", name, action,
 			 strerror(code));
 }

@@ -16,10 +16,10 @@ static int refuse_open(const struct board *board, int code, struct error *error)
 	if (code == EOPNOTSUPP)
 		return error_set(
 			error, code,
-			"%s has no host channels; they need an Arria 10 base image that has them, such as a10gx_hostch",
-			board->id.name);
+			"they need an Arria 10 base image that has them, such as a10gx_hostch",
+			"%s has no host channels", board->id.name);
 	if (code == EBUSY)
-		return error_set(error, code, "%s: that host channel is open; destroy it first",
+		return error_set(error, code, "destroy it first", "%s: that host channel is open",
 				 board->id.name);
 	return board_fail(board, code, "open a host channel", error);
 }
@@ -32,7 +32,7 @@ int channel_open(struct channel *channel, const struct board *board, size_t dept
 					   .ring_size = ACLHOST_MIN_RING_SIZE };
 
 	if (!depth || depth > ACLHOST_MAX_RING_SIZE)
-		return error_set(error, EINVAL,
+		return error_set(error, EINVAL, NULL,
 				 "%s: a host channel holds from 1 byte to 1 MiB, not %zu bytes",
 				 board->id.name, depth);
 	while (request.ring_size < MIN(depth + ACLHOST_CHANNEL_UNIT, ACLHOST_MAX_RING_SIZE))
@@ -41,10 +41,8 @@ int channel_open(struct channel *channel, const struct board *board, size_t dept
 	channel->ring =
 		channel->ring ?: aligned_alloc(ACLHOST_MIN_RING_SIZE, ACLHOST_MAX_RING_SIZE);
 	if (!channel->ring)
-		return error_set(
-			error, ENOMEM,
-			"%s: not enough host memory for a channel; end other programs, and try again",
-			board->id.name);
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "%s: not enough host memory for a channel", board->id.name);
 	if (ioctl(board->fd, ACLHOST_IOCTL_OPEN_CHANNEL, &request))
 		return refuse_open(board, errno, error);
 	channel->size = request.ring_size;
@@ -90,9 +88,8 @@ static int exchange(struct channel *channel, const struct board *board, size_t *
 	*count += request.moved;
 	*left = request.left;
 	if (ret && errno == ENOTCONN)
-		return error_set(error, ENOTCONN,
-				 "%s: programming closed the host channel; create it again",
-				 board->id.name);
+		return error_set(error, ENOTCONN, "create it again",
+				 "%s: programming closed the host channel", board->id.name);
 	return ret ? board_fail(board, errno, "use a host channel", error) : 0;
 }
 

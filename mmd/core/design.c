@@ -64,8 +64,9 @@ int design_check(const struct board *board, struct error *error)
 		return ret;
 	return error_set(
 		error, EIO,
-		"%s: the design's ROM is empty, as after a partial reconfiguration that did not finish; load a good image with 'aclhost program %s FILE.aocx'",
-		board->id.name, board->id.name);
+		NEXT_STEP("load a good image with 'aclhost program %s FILE.aocx'", board->id.name),
+		"%s: the design's ROM is empty, as after a partial reconfiguration that did not finish",
+		board->id.name);
 }
 
 int design_check_for_job(const struct board *board, struct error *error)

@@ -2,29 +2,20 @@
 #include "mmd/core/error.h"
 
 #include <stdio.h>
-#include <string.h>
 
 #define SEPARATOR "; "
 
-void error_format(struct error *error, const char *format, ...)
+void error_format(struct error *error, const char *next, const char *format, ...)
 {
-	const char *separator = strstr(format, SEPARATOR);
-	struct line head, cause, whole;
-	const char *next;
+	/* Either may be made from what the error holds now. */
+	struct line step = line_format("%s", next ?: ""), cause;
 	va_list args;
 
-	snprintf(head.text, sizeof(head.text), "%.*s", separator ? (int)(separator - format) : -1,
-		 format);
 	va_start(args, format);
-	cause = line_vformat(head.text, args);
+	cause = line_vformat(format, args);
 	va_end(args);
-	va_start(args, format);
-	whole = line_vformat(format, args);
-	va_end(args);
-
-	next = whole.text + strlen(cause.text);
 	text_escape(error->cause, sizeof(error->cause), cause.text);
-	text_escape(error->next, sizeof(error->next), next + strnlen(next, strlen(SEPARATOR)));
+	text_escape(error->next, sizeof(error->next), step.text);
 }
 
 void error_prefix(struct error *error, const char *format, ...)

@@ -17,8 +17,11 @@ struct error {
 
 #define ERROR_FORMAT __attribute__((format(printf, 2, 3)))
 
-/* The format is "CAUSE; NEXT STEP". Its own first "; " divides them, never one in an argument. */
-void error_format(struct error *error, const char *format, ...) ERROR_FORMAT;
+/* The format gives the cause. next may be NULL. */
+void error_format(struct error *error, const char *next, const char *format, ...)
+	__attribute__((format(printf, 3, 4)));
+/* A next step with values in it. */
+#define NEXT_STEP(...) (line_format(__VA_ARGS__).text)
 /* Puts text before the cause. */
 void error_prefix(struct error *error, const char *format, ...) ERROR_FORMAT;
 /* Adds to the next step. */

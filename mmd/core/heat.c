@@ -8,15 +8,14 @@
 bool too_hot(double celsius, struct error *warning)
 {
 	if (celsius >= ACLHOST_CRITICAL_CELSIUS)
-		error_format(
-			warning,
-			"the FPGA is at %.1f degrees C, and can be damaged from %d on; switch the host off, and check the card's fan and the airflow",
-			celsius, ACLHOST_CRITICAL_CELSIUS);
+		error_format(warning,
+			     "switch the host off, and check the card's fan and the airflow",
+			     "the FPGA is at %.1f degrees C, and can be damaged from %d on",
+			     celsius, ACLHOST_CRITICAL_CELSIUS);
 	else if (celsius > ACLHOST_MAX_CELSIUS)
-		error_format(
-			warning,
-			"the FPGA is at %.1f degrees C, and can give wrong results above %d; stop its job, and check the card's fan and the airflow",
-			celsius, ACLHOST_MAX_CELSIUS);
+		error_format(warning, "stop its job, and check the card's fan and the airflow",
+			     "the FPGA is at %.1f degrees C, and can give wrong results above %d",
+			     celsius, ACLHOST_MAX_CELSIUS);
 	return celsius > ACLHOST_MAX_CELSIUS;
 }
 

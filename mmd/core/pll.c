@@ -72,8 +72,11 @@ int pll_set(const struct board *board, const struct pll_settings *settings, stru
 	if (version != VERSION_2)
 		return error_set(
 			error, EIO,
-			"%s: cannot set the kernel clock, because the PLL is not an Arria 10's; load an Arria 10 image with 'aclhost program --jtag %s FILE.aocx'",
-			board->id.name, board->id.name);
+			NEXT_STEP(
+				"load an Arria 10 image with 'aclhost program --jtag %s FILE.aocx'",
+				board->id.name),
+			"%s: cannot set the kernel clock, because the PLL is not an Arria 10's",
+			board->id.name);
 	/* Without a lock the settings' registers would hold up the whole BAR. */
 	ret = reset(board, error) ?: await_lock(board, error);
 	if (!ret)
@@ -122,14 +125,16 @@ int pll_judge(const struct board *board, const struct kernel_clock *clock, struc
 	int64_t allowed = (int64_t)clock->image_khz * TOLERANCE_PERCENT / 100 + clock->margin_khz;
 
 	if (!clock->measured_khz)
-		return error_set(error, ENOEXEC, "%s: the kernel clock has stopped; " RELOAD,
+		return error_set(error, ENOEXEC, RELOAD, "%s: the kernel clock has stopped",
 				 board->id.name);
 	if (!clock->image_khz || llabs((int64_t)clock->measured_khz - clock->image_khz) <= allowed)
 		return 0;
 	return error_set(
 		error, ENOEXEC,
-		"%s: the kernel clock runs at %u kHz, but the image needs %u kHz, so no kernel may start; load the image with 'aclhost program --jtag %s FILE.aocx'",
-		board->id.name, clock->measured_khz, clock->image_khz, board->id.name);
+		NEXT_STEP("load the image with 'aclhost program --jtag %s FILE.aocx'",
+			  board->id.name),
+		"%s: the kernel clock runs at %u kHz, but the image needs %u kHz, so no kernel may start",
+		board->id.name, clock->measured_khz, clock->image_khz);
 }
 
 int pll_explain_refusal(const struct board *board, struct error *error)
@@ -140,6 +145,7 @@ int pll_explain_refusal(const struct board *board, struct error *error)
 		return -ENOEXEC;
 	return error_set(
 		error, ENOEXEC,
-		"%s: the kernel clock is not set for the loaded design, so no kernel may start; load its aocx with 'aclhost program %s FILE.aocx'",
-		board->id.name, board->id.name);
+		NEXT_STEP("load its aocx with 'aclhost program %s FILE.aocx'", board->id.name),
+		"%s: the kernel clock is not set for the loaded design, so no kernel may start",
+		board->id.name);
 }

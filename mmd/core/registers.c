@@ -42,7 +42,7 @@ int register_await(const struct board *board, enum board_space space, uint32_t o
 		if (ret || value)
 			return ret;
 		if (last_try)
-			return error_set(error, ETIMEDOUT, "%s: %s; " RELOAD, board->id.name,
+			return error_set(error, ETIMEDOUT, RELOAD, "%s: %s", board->id.name,
 					 complaint);
 		usleep(POLL_US);
 	}
@@ -57,8 +57,8 @@ int register_read_version(const struct board *board, enum board_space space, uin
 	if (ret || *version == VERSION_1 || *version == VERSION_2)
 		return ret;
 	if (*version == UINT32_MAX)
-		return error_set(error, EIO, "%s: the %s answers all ones; " RELOAD, board->id.name,
+		return error_set(error, EIO, RELOAD, "%s: the %s answers all ones", board->id.name,
 				 what);
-	return error_set(error, EIO, "%s: the %s has the unknown version 0x%08x; " RELOAD,
+	return error_set(error, EIO, RELOAD, "%s: the %s has the unknown version 0x%08x",
 			 board->id.name, what, *version);
 }

@@ -15,16 +15,16 @@ int reset_bus(struct board *board, struct error *error)
 		return ret;
 	if (code == EXDEV)
 		return error_set(
-			error, code,
-			"%s shares its bus with another device, which a reset would hit too; program it over JTAG, or power-cycle the host",
-			name);
+			error, code, "program it over JTAG, or power-cycle the host",
+			"%s shares its bus with another device, which a reset would hit too", name);
 	if (code == EOPNOTSUPP)
 		return error_set(
-			error, code,
-			"%s has no port above it that can reset it, as is usual in a virtual machine; reset it from the host, or program it over JTAG",
+			error, code, "reset it from the host, or program it over JTAG",
+			"%s has no port above it that can reset it, as is usual in a virtual machine",
 			name);
 	if (code == EAGAIN)
-		return error_set(error, code, "%s: Linux is busy with the device; try again", name);
+		return error_set(error, code, "try again", "%s: Linux is busy with the device",
+				 name);
 	if (code == EIO && board->info.fault && board->info.fault != ACLHOST_FAULT_JTAG) {
 		board_explain_fault(&board->info, error);
 		return error_wrap(error, code, "%s was reset, but ", name);

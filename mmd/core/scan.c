@@ -91,9 +91,10 @@ int scan_boards(struct board_id **ids, struct error *error)
 	udev_enumerate_unref(search);
 	udev_unref(udev);
 	if (ret < 0)
-		error_format(error, "cannot look for boards: %s; %s", strerror(-ret),
+		error_format(error,
 			     ret == -EMFILE ? "close files, or raise the limit with 'ulimit -n'"
-					    : "check that /sys is readable");
+					    : "check that /sys is readable",
+			     "cannot look for boards: %s", strerror(-ret));
 	return ret;
 }
 

@@ -82,15 +82,14 @@ static int find_item(const struct board_id *ids, int count, const char *item, st
 	if (!matches && index >= 0 && index < count)
 		return index;
 	if (matches > 1)
-		return error_set(
-			error, EINVAL,
-			"%s: %d boards are at %.64s, so no board is listed; give the PCI domain too",
-			VISIBLE_VARIABLE, matches, item);
+		return error_set(error, EINVAL, "give the PCI domain too",
+				 "%s: %d boards are at %.64s, so no board is listed",
+				 VISIBLE_VARIABLE, matches, item);
 	if (!matches)
 		return error_set(
 			error, ENOENT,
-			"%s: '%.64s' is not among the boards that this process may open (it may open %d), so no board is listed; "
 			"give names, nodes or PCI addresses from 'aclhost list', or indexes from 0, with commas between",
+			"%s: '%.64s' is not among the boards that this process may open (it may open %d), so no board is listed",
 			VISIBLE_VARIABLE, item, count);
 	return found;
 }
@@ -119,10 +118,9 @@ static int choose(struct board_id *chosen, const struct board_id *ids, int count
 			break;
 		/* As in "$unset,1", which would put board 1 in the place of another. */
 		if (!*item)
-			return error_set(
-				error, EINVAL,
-				"%s has an empty item, so no board is listed; fill it in, or remove its comma",
-				VISIBLE_VARIABLE);
+			return error_set(error, EINVAL, "fill it in, or remove its comma",
+					 "%s has an empty item, so no board is listed",
+					 VISIBLE_VARIABLE);
 		index = find_item(ids, count, item, error);
 		if (index < 0)
 			return index;
@@ -141,9 +139,8 @@ int visible_select(struct board_id *ids, int count, const char *list, struct err
 		return count;
 	chosen = calloc((size_t)count + 1, sizeof(*chosen));
 	if (!chosen)
-		return error_set(
-			error, ENOMEM,
-			"not enough host memory to choose boards; end other programs, and try again");
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "not enough host memory to choose boards");
 	taken = choose(chosen, ids, count, list, error);
 	for (int i = 0; i < taken; i++)
 		ids[i] = chosen[i];
@@ -167,8 +164,8 @@ int visible_free_count(const char *value, struct error *error)
 	if (*colon == ':' && number_of(rest) > 0)
 		return number_of(rest);
 	return error_set(
-		error, EINVAL,
-		"%s='%.64s' is neither 'free' nor 'free:N' with N from 1, so no board is listed; correct it",
+		error, EINVAL, "correct it",
+		"%s='%.64s' is neither 'free' nor 'free:N' with N from 1, so no board is listed",
 		VISIBLE_VARIABLE, item);
 }
 
@@ -182,10 +179,9 @@ int visible_wait_seconds(const char *value, struct error *error)
 		return -ENOENT;
 	if (number_of(item) >= 0 && number_of(item) <= MAX_WAIT_SECONDS)
 		return number_of(item);
-	return error_set(
-		error, EINVAL,
-		"%s='%.64s' is not a number from 0 to %d, so no board is listed; correct it",
-		WAIT_VARIABLE, item, MAX_WAIT_SECONDS);
+	return error_set(error, EINVAL, "correct it",
+			 "%s='%.64s' is not a number from 0 to %d, so no board is listed",
+			 WAIT_VARIABLE, item, MAX_WAIT_SECONDS);
 }
 
 int visible_limit(int count, const char *value, struct error *error)
@@ -199,8 +195,8 @@ int visible_limit(int count, const char *value, struct error *error)
 		return count;
 	limit = number_of(item);
 	if (limit < 0)
-		return error_set(error, EINVAL,
-				 "%s='%.64s' is not a number of boards, so it is ignored; unset it",
+		return error_set(error, EINVAL, "unset it",
+				 "%s='%.64s' is not a number of boards, so it is ignored",
 				 OVERRIDE_VARIABLE, item);
 	return limit < count ? limit : count;
 }

@@ -34,7 +34,7 @@ static int take_memory(struct profile *profile, struct span text, struct error *
 		profile->banks = design.memories->banks;
 		profile->rom_version = design.version;
 	} else {
-		ret = error_set(error, ENOEXEC, "the design has no memory of 1 to %d banks",
+		ret = error_set(error, ENOEXEC, NULL, "the design has no memory of 1 to %d banks",
 				MOST_BANKS);
 	}
 	autodiscovery_free(&design);
@@ -50,12 +50,14 @@ static int take_design(struct board *b, const struct image *image, struct error 
 
 	if (!image->rbf.size || image->rbf.size % 4 ||
 	    !span_numbers(image->hash, &design->base_id, 1))
-		return error_set(error, ENOEXEC, "it has no partial bitstream");
+		return error_set(error, ENOEXEC, NULL, "it has no partial bitstream");
 	if (!span_numbers(stratix ? image->pll_config : image->outer_pll_config, design->pll,
 			  stratix ? PLL_SETTINGS : PLL_RC))
-		return error_set(error, ENOEXEC, "it has no clock settings for this type of board");
+		return error_set(error, ENOEXEC, NULL,
+				 "it has no clock settings for this type of board");
 	if (rom.size >= sizeof(design->rom))
-		return error_set(error, EFBIG, "its ROM has more than %d bytes", ROM_SIZE - 1);
+		return error_set(error, EFBIG, NULL, "its ROM has more than %d bytes",
+				 ROM_SIZE - 1);
 	copy_text(design->rom, sizeof(design->rom), rom);
 	like->rbf = image->rbf;
 	return take_memory(&b->profile, rom, error);

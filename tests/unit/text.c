@@ -8,7 +8,8 @@ TEST(messages_are_one_printable_line)
 {
 	struct error error;
 
-	EXPECT_EQ(-EIO, error_set(&error, EIO, "%s", "a\nb\033[0m \302\233 \377 gr\303\274n \303"));
+	EXPECT_EQ(-EIO,
+		  error_set(&error, EIO, NULL, "%s", "a\nb\033[0m \302\233 \377 gr\303\274n \303"));
 	EXPECT_STREQ("a\\x0ab\\x1b[0m \\xc2\\x9b \\xff gr\303\274n \\xc3", error_line(&error).text);
 }
 

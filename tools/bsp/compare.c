@@ -283,8 +283,8 @@ int comparison_check(const struct comparison *comparison, struct error *error)
 	}
 	if (!first)
 		return 0;
-	return error_set(error, ENOTSUP,
-			 "the card %s another register map: %s%s; keep the vendor's driver for it",
+	return error_set(error, ENOTSUP, "keep the vendor's driver for it",
+			 "the card %s another register map: %s%s",
 			 first->outcome == OUTCOME_DIFFERS ? "has" : "may have", reason(first).text,
 			 count > 1 ? line_format(" (1 of %zu reasons)", count).text : "");
 }

@@ -16,10 +16,9 @@ static int flawed(const char *path, int ret, struct error *error)
 {
 	struct error flaw = *error;
 
-	return error_set(
-		error, -ret,
-		"%.600s: %.300s; restore it from the vendor's BSP, or write a board file by hand",
-		path, flaw.cause);
+	return error_set(error, -ret,
+			 "restore it from the vendor's BSP, or write a board file by hand",
+			 "%.600s: %.300s", path, flaw.cause);
 }
 
 static int read_text(const char *path, struct text *text, struct error *error)
@@ -28,7 +27,7 @@ static int read_text(const char *path, struct text *text, struct error *error)
 
 	if (ret != -EFBIG)
 		return ret;
-	error_format(error, "it is larger than %d KiB", TEXT_LIMIT >> 10);
+	error_format(error, NULL, "it is larger than %d KiB", TEXT_LIMIT >> 10);
 	return flawed(path, ret, error);
 }
 
@@ -69,9 +68,9 @@ static int read_variant(struct survey *survey, const char *path, struct error *e
 	int ret;
 
 	if (survey->variant_count == MAX_VARIANTS)
-		return error_set(error, E2BIG,
-				 "%.600s has more than %d variants; write a board file by hand",
-				 survey->bsp.root.name, MAX_VARIANTS);
+		return error_set(error, E2BIG, "write a board file by hand",
+				 "%.600s has more than %d variants", survey->bsp.root.name,
+				 MAX_VARIANTS);
 	ret = read_text(path, &text, error);
 	if (ret)
 		return ret;

@@ -83,7 +83,7 @@ static int take_line(struct reader *reader, struct span *line, struct error *err
 			quote = c;
 		} else if (c == '/' && (peek(reader) == '/' || peek(reader) == '*')) {
 			if (!skip_comment(reader))
-				return error_set(error, EINVAL, "a comment has no end");
+				return error_set(error, EINVAL, NULL, "a comment has no end");
 			c = ' ';
 		}
 	}
@@ -135,17 +135,19 @@ static int conditional(struct reader *reader, struct span word, struct span rest
 		       struct error *error)
 {
 	if (++reader->conditions > HEADER_MAX_CONDITIONS)
-		return error_set(error, E2BIG, "there are more than %d conditions",
+		return error_set(error, E2BIG, NULL, "there are more than %d conditions",
 				 HEADER_MAX_CONDITIONS);
 	if (*word.data == 'i') {
 		if (reader->depth == HEADER_MAX_DEPTH)
-			return error_set(error, E2BIG, "conditions are nested more than %d deep",
+			return error_set(error, E2BIG, NULL,
+					 "conditions are nested more than %d deep",
 					 HEADER_MAX_DEPTH);
 		reader->branches[reader->depth + 1] =
 			(struct branch){ .doubt = reader->branches[reader->depth].doubt };
 		reader->depth++;
 	} else if (!reader->depth || reader->branches[reader->depth].is_last) {
-		return error_set(error, EINVAL, "#%.*s has no #if", span_width(word), word.data);
+		return error_set(error, EINVAL, NULL, "#%.*s has no #if", span_width(word),
+				 word.data);
 	}
 	if (reader->directives == 1)
 		reader->guard = guard_name(word, rest);
@@ -164,9 +166,10 @@ static int define(struct reader *reader, bool undefine, struct span rest, struct
 	if (branch->active == NO)
 		return 0;
 	if (!token_is_name(name))
-		return error_set(error, EINVAL, "a macro has no name");
+		return error_set(error, EINVAL, NULL, "a macro has no name");
 	if (i == HEADER_MAX_MACROS)
-		return error_set(error, E2BIG, "there are more than %d macros", HEADER_MAX_MACROS);
+		return error_set(error, E2BIG, NULL, "there are more than %d macros",
+				 HEADER_MAX_MACROS);
 	/* An include guard. With another body it would be a default that a makefile can replace. */
 	if (reader->directives == 2 && !undefine && span_equals(name, reader->guard) &&
 	    (!body.size || token_is(body, "1")))
@@ -194,9 +197,9 @@ static int obey(struct reader *reader, struct span line, struct error *error)
 	if (token_is(word, "define") || token_is(word, "undef"))
 		return define(reader, token_is(word, "undef"), rest, error);
 	if (token_is(word, "error") && reader->branches[reader->depth].active == YES)
-		return error_set(error, EINVAL, "a Linux build stops at this #error");
+		return error_set(error, EINVAL, NULL, "a Linux build stops at this #error");
 	if (token_is(word, "endif") && !reader->depth)
-		return error_set(error, EINVAL, "#endif has no #if");
+		return error_set(error, EINVAL, NULL, "#endif has no #if");
 	reader->depth -= token_is(word, "endif");
 	return 0;
 }
@@ -206,10 +209,10 @@ int header_read(struct header *header, struct span file, struct error *error)
 	struct reader reader = { header, file, .line = 1, .branches = { { .active = YES } } };
 
 	if (file.size > HEADER_MAX_SIZE - header->size)
-		return error_set(error, EFBIG, "line 1: the headers are larger than %d KiB",
+		return error_set(error, EFBIG, NULL, "line 1: the headers are larger than %d KiB",
 				 HEADER_MAX_SIZE >> 10);
 	if (file.size && memchr(file.data, '\0', file.size))
-		return error_set(error, EINVAL, "line 1: it is not text in ASCII or UTF-8");
+		return error_set(error, EINVAL, NULL, "line 1: it is not text in ASCII or UTF-8");
 	skip(&reader, BYTE_ORDER_MARK);
 	while (reader.rest.size) {
 		size_t number = reader.line;
@@ -220,6 +223,7 @@ int header_read(struct header *header, struct span file, struct error *error)
 			return error_wrap(error, -ret, "line %zu: ", number);
 	}
 	if (reader.depth)
-		return error_set(error, EINVAL, "line %zu: an #if has no #endif", reader.line);
+		return error_set(error, EINVAL, NULL, "line %zu: an #if has no #endif",
+				 reader.line);
 	return 0;
 }

@@ -48,12 +48,11 @@ static int check_family(const struct survey *survey, struct error *error)
 		const struct variant *variant = &survey->variants[i];
 
 		if (!variant->family || variant->family != survey->type.family)
-			return error_set(
-				error, ENOTSUP,
-				"the FPGA of %s, '%s', is not %s; keep the vendor's driver for it",
-				variant->name, variant->device,
-				survey->type.family ? family_title(survey->type.family)
-						    : "an Arria 10 or a Stratix 10");
+			return error_set(error, ENOTSUP, "keep the vendor's driver for it",
+					 "the FPGA of %s, '%s', is not %s", variant->name,
+					 variant->device,
+					 survey->type.family ? family_title(survey->type.family)
+							     : "an Arria 10 or a Stratix 10");
 	}
 	return 0;
 }
@@ -62,7 +61,7 @@ static int take_text(char *out, size_t size, const char *text, const char *what,
 		     struct error *error)
 {
 	if ((size_t)snprintf(out, size, "%s", text) >= size)
-		return error_set(error, E2BIG, "%s is longer than %zu bytes; " BY_HAND, what,
+		return error_set(error, E2BIG, BY_HAND, "%s is longer than %zu bytes", what,
 				 size - 1);
 	return 0;
 }
@@ -73,7 +72,7 @@ static int take_string(const struct header *header, const char *name, char *out,
 	struct header_value value = header_string(header, name);
 
 	if (value.state != VALUE_KNOWN)
-		return error_set(error, ENOENT, "the header has no plain text for %s; " BY_HAND,
+		return error_set(error, ENOENT, BY_HAND, "the header has no plain text for %s",
 				 name);
 	return take_text(out, size, value.text, name, error);
 }
@@ -84,8 +83,7 @@ static int take_id(const struct header *header, const char *name, uint32_t most,
 	struct header_value value = header_number(header, name);
 
 	if (value.state != VALUE_KNOWN || value.number > most)
-		return error_set(error, ENOENT, "the header has no plain ID for %s; " BY_HAND,
-				 name);
+		return error_set(error, ENOENT, BY_HAND, "the header has no plain ID for %s", name);
 	*id = (uint32_t)value.number;
 	return 0;
 }
@@ -135,8 +133,8 @@ static int check_ids(const struct pci_ids *ids, struct error *error)
 	if (pci_ids_are_accelerator(ids))
 		return 0;
 	return error_set(
-		error, ENOTSUP,
-		"the card has PCI vendor %04x and class %06x, which the driver does not bind to; keep the vendor's driver for it",
+		error, ENOTSUP, "keep the vendor's driver for it",
+		"the card has PCI vendor %04x and class %06x, which the driver does not bind to",
 		ids->vendor, ids->class);
 }
 
@@ -230,8 +228,8 @@ static int find_ids(struct survey *survey, struct error *error)
 	with_pci_bus(find_candidates, &search, &ignored);
 	if (search.count != 1)
 		return error_set(
-			error, ENOENT,
-			"the BSP does not tell its card's PCI IDs, and %zu cards in this host could be it; run this on a host with just one such card, or " BY_HAND,
+			error, ENOENT, "run this on a host with just one such card, or " BY_HAND,
+			"the BSP does not tell its card's PCI IDs, and %zu cards in this host could be it",
 			search.count);
 	survey->type.ids = search.ids;
 	note(survey, "The PCI IDs are those of %s, the only card in this host that could be it.",
@@ -252,8 +250,8 @@ static enum verdict judge_without_header(struct survey *survey, struct error *er
 		if (!strcmp(survey->variants[i].platform, platform))
 			continue;
 		error_format(
-			error,
-			"there is no header to compare, and the platform of %s is '%s', not %s; ask the vendor for the BSP's Linux driver",
+			error, "ask the vendor for the BSP's Linux driver",
+			"there is no header to compare, and the platform of %s is '%s', not %s",
 			survey->variants[i].name, survey->variants[i].platform, platform);
 		return VERDICT_REFUSED;
 	}
@@ -270,14 +268,13 @@ static int check_complete(struct survey *survey, struct error *error)
 
 	if (!*survey->bsp.version.name)
 		return error_set(
-			error, ENOENT,
-			"the register map fits, but without board_env.xml the memory and the FPGA are unknown; name the top folder of the BSP, or " BY_HAND);
+			error, ENOENT, "name the top folder of the BSP, or " BY_HAND,
+			"the register map fits, but without board_env.xml the memory and the FPGA are unknown");
 	if (!type->memory_size)
-		return error_set(
-			error, ENOENT,
-			"the memory is unknown, since %s; restore the vendor's BSP, or " BY_HAND,
-			survey->variant_count ? "a variant has none at address 0"
-					      : "no variant has a board_spec.xml");
+		return error_set(error, ENOENT, "restore the vendor's BSP, or " BY_HAND,
+				 "the memory is unknown, since %s",
+				 survey->variant_count ? "a variant has none at address 0"
+						       : "no variant has a board_spec.xml");
 	return take_text(type->library, sizeof(type->library), survey->bsp.library.name,
 			 "the library's name", error);
 }

@@ -109,11 +109,11 @@ int variant_parse(struct variant *variant, struct span xml, struct error *error)
 		return ret;
 	if (walk.bad_bank)
 		return error_set(
-			error, EINVAL,
+			error, EINVAL, NULL,
 			"a memory lacks a plain address or size, or there are more than %d",
 			MAX_BANKS);
 	if (!*variant->device)
-		return error_set(error, EINVAL, "there is no device_model");
+		return error_set(error, EINVAL, NULL, "there is no device_model");
 	name_fpga(variant);
 	for (size_t round = 0; round < walk.count; round++)
 		for (const struct bank *bank = walk.banks; bank < walk.banks + walk.count; bank++)

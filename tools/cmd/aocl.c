@@ -33,7 +33,7 @@ static int usage(const char *synopsis)
 {
 	struct error error;
 
-	error_report(error_set(&error, EINVAL, "usage: %s", synopsis), &error);
+	error_report(error_set(&error, EINVAL, NULL, "usage: %s", synopsis), &error);
 	return EXIT_USAGE;
 }
 
@@ -114,11 +114,9 @@ static int stop_old_aocl(void)
 
 	error_report(
 		find_package(NULL, &own, &error)
-			?: error_set(
-				   &error, EINVAL,
-				   "aocl would register a library that is too new for this SDK; run 'aocl install %.600s" PACKAGE_14
-				   "'",
-				   own.name),
+			?: error_set(&error, EINVAL,
+				     NEXT_STEP("run 'aocl install %.600s" PACKAGE_14 "'", own.name),
+				     "aocl would register a library that is too new for this SDK"),
 		&error);
 	return EXIT_FAILURE;
 }

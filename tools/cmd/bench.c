@@ -71,9 +71,8 @@ static int choose_board(struct bench *bench, const char *given, struct error *er
 	bool ours;
 
 	if (!bench->names.count)
-		return error_set(error, ENODEV,
-				 "%.400s finds no board that you may use; see 'aclhost list'",
-				 library);
+		return error_set(error, ENODEV, "see 'aclhost list'",
+				 "%.400s finds no board that you may use", library);
 	if (!given)
 		given = bench->names.name[0];
 	/* Older vendors' libraries name their boards acl0 and so on. */
@@ -88,14 +87,14 @@ static int choose_board(struct bench *bench, const char *given, struct error *er
 
 	bench->board = listed_name(&bench->names, ours ? board.id.name : given);
 	if (!bench->board)
-		return error_set(
-			error, ENOENT,
-			"the library has no board '%.64s'; its first is %.64s, and see 'aclhost list'",
-			given, bench->names.name[0]);
+		return error_set(error, ENOENT,
+				 NEXT_STEP("its first is %.64s, and see 'aclhost list'",
+					   bench->names.name[0]),
+				 "the library has no board '%.64s'", given);
 	bench->dma_mode = ours ? dma_mode_name(&board.info) : NULL;
 	memory = ours ? board.info.memory_size : ASSUMED_MEMORY;
 	if (max_size > memory)
-		return error_set(error, ERANGE, "%s %s %s of memory; lower --max-size",
+		return error_set(error, ERANGE, "lower --max-size", "%s %s %s of memory",
 				 bench->board, ours ? "has" : "may have only",
 				 size_format(memory).text);
 	return 0;
@@ -116,7 +115,7 @@ static int transfer(const void *target, bool write, uint64_t offset, char *data,
 	if (write ? !bench->mmd.write(handle, NULL, length, data, interface, offset)
 		  : !bench->mmd.read(handle, NULL, length, data, interface, offset))
 		return 0;
-	return error_set(error, EIO, "%s: a %s of %s failed; see the library's message above",
+	return error_set(error, EIO, "see the library's message above", "%s: a %s of %s failed",
 			 bench->board, write ? "write" : "read", size_format(length).text);
 }
 
@@ -142,12 +141,12 @@ static int sweep(struct bench *bench, const struct buffer *buffer, struct error 
 
 	bench->handle = mmd->open(bench->board);
 	if (bench->handle < 0)
-		return error_set(error, EIO, "the library cannot open %s; see its message above",
+		return error_set(error, EIO, "see its message above", "the library cannot open %s",
 				 bench->board);
 	mmd->set_status_handler(bench->handle, ignore_status, NULL);
 	if (mmd->get_info(bench->handle, AOCL_MMD_MEMORY_INTERFACE, sizeof(int),
 			  &bench->memory_interface, NULL))
-		ret = error_set(error, EIO, "the library names no memory interface for %s",
+		ret = error_set(error, EIO, NULL, "the library names no memory interface for %s",
 				bench->board);
 	else
 		fprintf(stderr, "aclhost: overwriting the first %s of the memory of %s\n",
@@ -255,7 +254,8 @@ static int run(char *const *operands, struct error *error)
 	struct bench bench = { 0 };
 
 	if (output < 0)
-		return error_set(error, EBADF, "cannot write the output: %s", strerror(errno));
+		return error_set(error, EBADF, NULL, "cannot write the output: %s",
+				 strerror(errno));
 	point_stdout_at(STDERR_FILENO);
 	ret = measure(&bench, operands[0], error);
 	point_stdout_at(output);
@@ -273,7 +273,7 @@ static int set_pages(const char *value, struct error *error)
 	for (pages = 0; pages < ARRAY_SIZE(page_names); pages++)
 		if (!strcasecmp(value, page_names[pages]))
 			return 0;
-	return error_set(error, EINVAL, "--pages takes small or huge, not '%.64s'", value);
+	return error_set(error, EINVAL, NULL, "--pages takes small or huge, not '%.64s'", value);
 }
 
 static int set_max_size(const char *value, struct error *error)
@@ -281,7 +281,7 @@ static int set_max_size(const char *value, struct error *error)
 	if (size_parse(value, &max_size) && max_size >= MIN_SIZE && max_size <= MAX_SIZE)
 		return 0;
 	return error_set(
-		error, EINVAL,
+		error, EINVAL, NULL,
 		"--max-size takes a whole number from 4 bytes to 1 TiB, such as 4096 or 64M, not '%.64s'",
 		value);
 }
@@ -290,7 +290,8 @@ static int check_usage(char *const *operands, struct error *error)
 {
 	(void)operands;
 	if (with_work && max_size < WORKLOAD_LEAST_AREA)
-		return error_set(error, EINVAL, "--work needs a --max-size of 256 KiB or more");
+		return error_set(error, EINVAL, NULL,
+				 "--work needs a --max-size of 256 KiB or more");
 	return 0;
 }
 

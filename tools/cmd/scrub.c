@@ -59,9 +59,8 @@ static int verify_step(const struct scrub *scrub, uint64_t offset, size_t length
 		return ret;
 	for (; !*data; data++)
 		offset++;
-	return error_set(error, EILSEQ,
-			 "%s: board address %#" PRIx64
-			 " does not read as zero; test the board with 'aclhost diagnose'",
+	return error_set(error, EILSEQ, "test the board with 'aclhost diagnose'",
+			 "%s: board address %#" PRIx64 " does not read as zero",
 			 scrub->board.id.name, offset);
 }
 
@@ -90,7 +89,8 @@ static int check_whole(const struct scrub *scrub, struct error *error)
 	if (!board->declared_memory)
 		return error_set(
 			error, ENODATA,
-			"%s: %s are zeroed, but there may be more, because the loaded design does not tell the size of its memory in a form that aclhost reads; use 'aclhost program' to load an image for which 'aclhost inspect' shows the memory, and scrub again",
+			"use 'aclhost program' to load an image for which 'aclhost inspect' shows the memory, and scrub again",
+			"%s: %s are zeroed, but there may be more, because the loaded design does not tell the size of its memory in a form that aclhost reads",
 			board->id.name, size_format(scrub->zeroed).text);
 	if (!board_check_reach(board, error))
 		return 0;
@@ -165,8 +165,8 @@ static int await_return(const char *given, int64_t deadline, struct error *error
 	while (find_away(given, &id)) {
 		if (clock_ms() >= deadline)
 			return error_set(
-				error, EBUSY,
-				"%s is off the bus while it is programmed over JTAG, and is not scrubbed; try again with a longer --wait",
+				error, EBUSY, "try again with a longer --wait",
+				"%s is off the bus while it is programmed over JTAG, and is not scrubbed",
 				id.name);
 		usleep(POLL_US);
 	}
@@ -255,10 +255,8 @@ static int scrub_cards(struct scrub *scrub, const struct card *cards, size_t cou
 		json_end();
 	}
 	if (failures && count > 1)
-		error_format(
-			error,
-			"%zu of %zu boards may still hold data; fix the errors above, then scrub again",
-			failures, count);
+		error_format(error, "fix the errors above, then scrub again",
+			     "%zu of %zu boards may still hold data", failures, count);
 	return failures ? -EIO : 0;
 }
 
@@ -266,8 +264,8 @@ static int get_buffer(struct scrub *scrub, struct error *error)
 {
 	scrub->back = malloc(READ_STEP);
 	if (!scrub->back)
-		return error_set(error, ENOMEM,
-				 "not enough host memory; end other programs, and try again");
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "not enough host memory");
 	return 0;
 }
 
@@ -281,7 +279,7 @@ static int scrub_given(char *const *operands, struct error *error)
 	if (!ret && !all)
 		ret = inventory_find(&inventory, operands[0], &cards, error);
 	else if (!ret && !inventory.count)
-		ret = error_set(error, ENODEV, "no board found; see 'aclhost doctor'");
+		ret = error_set(error, ENODEV, "see 'aclhost doctor'", "no board found");
 	ret = ret ?: get_buffer(&scrub, error);
 	ret = ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
 	free(scrub.back);
@@ -308,15 +306,14 @@ static int check_usage(char *const *operands, struct error *error)
 	if (means_all_boards(operands[0]))
 		all = true;
 	else if (!all == !operands[0])
-		return error_set(error, EINVAL,
-				 "give either a board or --all; see 'aclhost scrub --help'");
+		return error_set(error, EINVAL, "see 'aclhost scrub --help'",
+				 "give either a board or --all");
 	if (all && restore_path)
-		return error_set(
-			error, EINVAL,
-			"--restore takes one board, since an image fits one type; name each board in turn");
+		return error_set(error, EINVAL, "name each board in turn",
+				 "--restore takes one board, since an image fits one type");
 	if (given_image && !restore_path)
-		return error_set(error, EINVAL,
-				 "--embedded chooses within a file; give that with --restore");
+		return error_set(error, EINVAL, "give that with --restore",
+				 "--embedded chooses within a file");
 	return 0;
 }
 
@@ -326,8 +323,8 @@ static int parse_wait(const char *value, struct error *error)
 	if (wait_ms)
 		return 0;
 	return error_set(error, EINVAL,
-			 "--wait is '%.64s'; give a whole number of seconds from 1 to %d", value,
-			 MAX_WAIT_S);
+			 NEXT_STEP("give a whole number of seconds from 1 to %d", MAX_WAIT_S),
+			 "--wait is '%.64s'", value);
 }
 
 const struct command scrub_command = {

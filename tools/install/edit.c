@@ -203,7 +203,7 @@ static int change(const struct file *file, const struct text *took, const struct
 	for_each_line(line, added)
 		add_once(&all_added, &line);
 	if (all_took.overflow)
-		return error_set(error, EFBIG, "%.600s has over %d KiB to set aside; shorten it",
+		return error_set(error, EFBIG, "shorten it", "%.600s has over %d KiB to set aside",
 				 file->path, TEXT_LIMIT / 1024);
 	remember(file->path, file->path, &file->now);
 	record_set(RECORD_TOOK, file->path, text_span(&all_took));

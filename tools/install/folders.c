@@ -51,7 +51,7 @@ int folder_register(const char *folder, const struct host_goal *goal, struct err
 	int ret;
 
 	if (access(library.name, R_OK))
-		return error_set(error, ENOENT, "cannot read %.600s: %m; install aclhost again",
+		return error_set(error, ENOENT, "install aclhost again", "cannot read %.600s: %m",
 				 library.name);
 	ret = record_make_folder(folder, error) ?: record_note(RECORD_FOLDER, folder, error);
 	ret = ret ?: remember_choice(goal, error);

@@ -46,10 +46,9 @@ int host_open(struct error *error)
 	if (ret)
 		return ret;
 	if (!strcmp(first.name, realpath(BOARDS_LEGACY, legacy) ?: BOARDS_LEGACY))
-		return error_set(
-			error, EINVAL,
-			"the runtime would read %s twice and list each board twice; unset %s",
-			BOARDS_LEGACY, BOARDS_VARIABLE);
+		return error_set(error, EINVAL, NEXT_STEP("unset %s", BOARDS_VARIABLE),
+				 "the runtime would read %s twice and list each board twice",
+				 BOARDS_LEGACY);
 	add_folder(&current, first.name);
 	while (*++folders)
 		add_folder(&current, *folders);
@@ -134,8 +133,8 @@ static bool is_installed(void)
 
 static int need_root(struct error *error)
 {
-	return geteuid() ? error_set(error, EPERM,
-				     "only root can change " BOARD_FOLDER "; run this with sudo")
+	return geteuid() ? error_set(error, EPERM, "run this with sudo",
+				     "only root can change " BOARD_FOLDER)
 			 : 0;
 }
 
@@ -150,7 +149,7 @@ static int check_not_held(const struct board_type *type, struct error *error)
 
 		if (card->info.holder.held &&
 		    board_type_of_ids(&ids) == board_type_named(type->name))
-			ret = error_set(error, EBUSY, "%s is in use; end its job and try again",
+			ret = error_set(error, EBUSY, "end its job and try again", "%s is in use",
 					card->id.name);
 	}
 	inventory_free(&inventory);

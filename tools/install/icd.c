@@ -23,25 +23,23 @@ int host_find_runtime(const char *given, struct path *runtime, struct error *err
 	int ret;
 
 	if (geteuid())
-		return error_set(error, EPERM,
-				 "only root can change " ICD_FOLDER "; run this with sudo");
+		return error_set(error, EPERM, "run this with sudo",
+				 "only root can change " ICD_FOLDER);
 	if (path_is_exposed(given))
 		return error_set(
-			error, EPERM,
-			"another user can change %.600s, and so run code in every OpenCL program; copy it as root to /usr/local/lib, and name the copy",
+			error, EPERM, "copy it as root to /usr/local/lib, and name the copy",
+			"another user can change %.600s, and so run code in every OpenCL program",
 			given);
 	ret = absolute_path(given, runtime, error);
 	if (ret)
 		return ret;
 	if (access(runtime->name, R_OK))
-		return error_set(error, ENOENT,
-				 "cannot read %.600s: %m; give the path of " RUNTIME_LIBRARY,
-				 runtime->name);
+		return error_set(error, ENOENT, "give the path of " RUNTIME_LIBRARY,
+				 "cannot read %.600s: %m", runtime->name);
 	if (!is_runtime(runtime->name))
-		return error_set(
-			error, ELIBBAD,
-			"%.600s is not Intel's FPGA runtime for this processor; give the path of " RUNTIME_LIBRARY,
-			runtime->name);
+		return error_set(error, ELIBBAD, "give the path of " RUNTIME_LIBRARY,
+				 "%.600s is not Intel's FPGA runtime for this processor",
+				 runtime->name);
 	return 0;
 }
 
@@ -84,14 +82,16 @@ static int check_card(const struct card *card, const char *runtime, bool last, s
 	if (version && runtime_reads(release, version) == READS_NOT)
 		return error_set(
 			error, ENOEXEC,
-			"%.400s was not registered: the design on %s has autodiscovery version %u, and %.40s reads %.40s, so programs would abort; use the runtime of the SDK that compiled the design, or first load another with 'aclhost program', or add --force",
+			"use the runtime of the SDK that compiled the design, or first load another with 'aclhost program', or add --force",
+			"%.400s was not registered: the design on %s has autodiscovery version %u, and %.40s reads %.40s, so programs would abort",
 			runtime, card_label(card), version, runtime_title(release).text,
 			runtime_versions(release).text);
 	/* Our module may yet get the card in this run. */
 	if (!version && *other.name && (last || card_has_info(card)))
 		return error_set(
 			error, EBUSY,
-			"%.300s was not registered in place of %.300s: it may not read the design on %s, which cannot be checked now (%s); try again when 'aclhost list' shows the board as free, or add --force",
+			"try again when 'aclhost list' shows the board as free, or add --force",
+			"%.300s was not registered in place of %.300s: it may not read the design on %s, which cannot be checked now (%s)",
 			runtime, other.name, card_label(card), card_state_name(card->state));
 	if (last && (!version || runtime_reads(release, version) != READS))
 		warn_user("%s is not known to read the design on %s; check with 'aclhost doctor'",

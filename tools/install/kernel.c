@@ -86,8 +86,8 @@ static int evict(const char *module, const struct host_goal *goal,
 	if (count_devices(module, "*:*:*.?") > ours)
 		return error_set(
 			error, EBUSY,
-			"%s also drives a board that aclhost does not; unbind it from the others by hand, and use 'aclhost install --no-module'",
-			module);
+			"unbind it from the others by hand, and use 'aclhost install --no-module'",
+			"%s also drives a board that aclhost does not", module);
 	ret = act ? record_note(RECORD_UNLOADED, module, error) : 0;
 	if (ret)
 		return ret;
@@ -96,10 +96,10 @@ static int evict(const char *module, const struct host_goal *goal,
 	else if (act)
 		ret = module_unload(module);
 	if (ret)
-		return error_set(
-			error, EBUSY,
-			"cannot unload the vendor's module %s: %s; end the jobs on its boards and run 'aclhost install' again",
-			module, ret == -EAGAIN ? "it is in use" : strerror(-ret));
+		return error_set(error, EBUSY,
+				 "end the jobs on its boards and run 'aclhost install' again",
+				 "cannot unload the vendor's module %s: %s", module,
+				 ret == -EAGAIN ? "it is in use" : strerror(-ret));
 	if (act)
 		say("Unloaded the vendor's module %s.", module);
 	return 0;
@@ -128,18 +128,17 @@ static int load_own(struct error *error)
 	if (!kernel_is_ours())
 		return error_set(
 			error, EPERM,
-			"the aclhost module is not loaded, and cannot be from here; run 'aclhost install' as root on the host, outside any container or chroot");
+			"run 'aclhost install' as root on the host, outside any container or chroot",
+			"the aclhost module is not loaded, and cannot be from here");
 	if (module_describe(&file, error))
 		return -ENOENT;
 	code = -module_load(DRIVER_NAME);
 	if (code == ENOKEY || code == EKEYREJECTED || (code == EPERM && kernel_wants_signature()))
 		return error_set(
-			error, ENOKEY,
-			"the kernel does not trust the module's signature, as under Secure Boot; " ENROL_KEY
-			", and run 'aclhost install' again");
-	return code ? error_set(error, EIO,
-				"the kernel refused the aclhost module: %s; see 'dmesg'",
-				strerror(code))
+			error, ENOKEY, ENROL_KEY ", and run 'aclhost install' again",
+			"the kernel does not trust the module's signature, as under Secure Boot");
+	return code ? error_set(error, EIO, "see 'dmesg'",
+				"the kernel refused the aclhost module: %s", strerror(code))
 		    : 0;
 }
 
@@ -165,7 +164,8 @@ static int unload_outdated(const struct inventory *inventory, struct error *erro
 	if (module_is_current(&file))
 		return refused ? error_set(
 					 error, EPROTO,
-					 "the installed module, version %.40s, is too old for this library; install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
+					 "install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
+					 "the installed module, version %.40s, is too old for this library",
 					 file.version.text)
 			       : 0;
 	/* The kernel refuses while any process has a node open. */
@@ -173,7 +173,8 @@ static int unload_outdated(const struct inventory *inventory, struct error *erro
 	if (ret)
 		return error_set(
 			error, EBUSY,
-			"the loaded module is too old for new jobs, and cannot be replaced: %s; when the processes that 'fuser -v /dev/acl*' shows have ended, run 'aclhost install' again, or reboot",
+			"when the processes that 'fuser -v /dev/acl*' shows have ended, run 'aclhost install' again, or reboot",
+			"the loaded module is too old for new jobs, and cannot be replaced: %s",
 			ret == -EAGAIN ? "it is in use" : strerror(-ret));
 	say("Unloaded the outdated aclhost module.");
 	return 0;
@@ -214,10 +215,10 @@ static int opt_in(const struct board_type *type, struct error *error)
 	int ret = write_attribute(PATH("/sys/module/" DRIVER_NAME "/parameters/%s", setting.name),
 				  setting.value.text);
 
-	return ret ? error_set(
-			     error, EIO,
-			     "the loaded module does not take %s=%s: %s; when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
-			     setting.name, setting.value.text, strerror(-ret))
+	return ret ? error_set(error, EIO,
+			       "when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
+			       "the loaded module does not take %s=%s: %s", setting.name,
+			       setting.value.text, strerror(-ret))
 		   : 0;
 }
 
@@ -229,9 +230,8 @@ static int place_card(const struct host_goal *goal, const struct card *card, str
 	if (*card->id.name && board_type_bit(card->type) & goal->release) {
 		ret = card->info.holder.held ? -EBUSY
 					     : write_attribute(DRIVER_PATH "/unbind", address);
-		return ret ? error_set(error, EBUSY,
-				       "cannot give up %s: %s; end its job and try again",
-				       card->id.name, strerror(-ret))
+		return ret ? error_set(error, EBUSY, "end its job and try again",
+				       "cannot give up %s: %s", card->id.name, strerror(-ret))
 			   : 0;
 	}
 	if (*card->id.name || !should_drive(goal, card))
@@ -242,10 +242,9 @@ static int place_card(const struct host_goal *goal, const struct card *card, str
 		return 0;
 	}
 	ret = write_attribute(DRIVER_PATH "/bind", address);
-	return ret ? error_set(
-			     error, ENODEV,
-			     "the aclhost module does not accept the board at %s: %s; see 'dmesg'",
-			     address, strerror(-ret))
+	return ret ? error_set(error, ENODEV, "see 'dmesg'",
+			       "the aclhost module does not accept the board at %s: %s", address,
+			       strerror(-ret))
 		   : 0;
 }
 
@@ -256,10 +255,9 @@ static int unbind_if_outdated(const struct card *card, bool act, struct error *e
 		return 0;
 	if (card->info.holder.held ||
 	    (act && write_attribute(DRIVER_PATH "/unbind", card->id.address)))
-		return error_set(
-			error, EBUSY,
-			"%s is in use, and so keeps its former description; end its job and run 'aclhost install'",
-			card->id.name);
+		return error_set(error, EBUSY, "end its job and run 'aclhost install'",
+				 "%s is in use, and so keeps its former description",
+				 card->id.name);
 	return 0;
 }
 
@@ -269,10 +267,10 @@ static int describe_boards(struct error *error)
 	int ret = write_attribute(BOARDS_PARAMETER, PATH("%s\n", given_types().name));
 
 	if (ret)
-		return error_set(
-			error, EIO,
-			"the loaded module does not take the board files: %s; when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
-			strerror(-ret));
+		return error_set(error, EIO,
+				 "when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
+				 "the loaded module does not take the board files: %s",
+				 strerror(-ret));
 	ret = inventory_take(&inventory, error);
 	/* All or none, so that no card is left without a driver. */
 	for (size_t i = 0; !ret && i < inventory.count; i++)

@@ -47,9 +47,8 @@ static int save_opt_in(const struct board_type *type, struct error *error)
 			      ?: file_write(file.name, &settings, error);
 	}
 	if (!ret && !module_enables(type, false))
-		return error_set(error, EEXIST,
-				 "a later setting of %s overrides the one in " SETTINGS_FILE
-				 "; find it with 'modprobe -c', and remove it",
+		return error_set(error, EEXIST, "find it with 'modprobe -c', and remove it",
+				 "a later setting of %s overrides the one in " SETTINGS_FILE,
 				 setting.name);
 	return ret;
 }
@@ -90,8 +89,8 @@ int modprobe_describe_boards(bool wanted, struct error *error)
 	if (!wanted || !*given_types().name)
 		return text_has(&before, BOARDS_HEAD) ? file_remove(BOARDS_OPTIONS, error) : 0;
 	if (before.exists && !text_has(&before, BOARDS_HEAD))
-		return error_set(error, EEXIST,
-				 BOARDS_OPTIONS " was not written by aclhost; rename it");
+		return error_set(error, EEXIST, "rename it",
+				 BOARDS_OPTIONS " was not written by aclhost");
 	text_print(&lines, BOARDS_HEAD "\noptions " DRIVER_NAME " boards=\"%s\"\n",
 		   given_types().name);
 	for_each_board_type(type)

@@ -146,9 +146,8 @@ static int load(struct error *error)
 		return 0;
 	/* In a shared folder, it could otherwise have us write any file. */
 	if (!S_ISREG(status.st_mode) || status.st_uid != geteuid())
-		return error_set(error, EEXIST,
-				 "%.600s is not this user's record; run this as its owner",
-				 file.name);
+		return error_set(error, EEXIST, "run this as its owner",
+				 "%.600s is not this user's record", file.name);
 	in = fopen(file.name, "re");
 	if (!in)
 		return file_error("read", file.name, error);
@@ -182,8 +181,8 @@ int record_open(const char *user_folder, struct error *error)
 	if (lock < 0)
 		return errno == ENOENT ? 0 : file_error("open", folder, error);
 	if (flock(lock, LOCK_EX | LOCK_NB))
-		return error_set(error, EBUSY,
-				 "another install or uninstall is running; wait for its end");
+		return error_set(error, EBUSY, "wait for its end",
+				 "another install or uninstall is running");
 	return load(error);
 }
 

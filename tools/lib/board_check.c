@@ -35,18 +35,17 @@ static int check_texts(const struct board_type *type, struct error *error)
 		const char *text = texts[i];
 
 		if (strpbrk(text, RESERVED_SIGNS) || !is_plain(text))
-			return error_set(
-				error, EINVAL,
-				"'%s' has a control character or one of %s; leave that out", text,
-				RESERVED_SIGNS);
+			return error_set(error, EINVAL, "leave that out",
+					 "'%s' has a control character or one of %s", text,
+					 RESERVED_SIGNS);
 	}
 	if (!is_name(type->package) || strchr(type->library, '/'))
 		return error_set(
-			error, EINVAL,
-			"the package is missing, or it or the library is not a plain name; use letters, digits, '_' and '-'");
+			error, EINVAL, "use letters, digits, '_' and '-'",
+			"the package is missing, or it or the library is not a plain name");
 	if (type->bsp && !is_plain(type->bsp))
-		return error_set(error, EINVAL,
-				 "the BSP's path has a control character; rename the folder");
+		return error_set(error, EINVAL, "rename the folder",
+				 "the BSP's path has a control character");
 	return 0;
 }
 
@@ -55,28 +54,30 @@ static int check_numbers(const struct board_type *type, struct error *error)
 	uint32_t class = type->ids.class & ACLHOST_PCI_CLASS_MASK;
 
 	if (!type->family || !type->ids.subsystem_vendor || !type->memory_size)
-		return error_set(
-			error, EINVAL,
-			"the family, the subsystem or the memory is missing; a board file needs all three");
+		return error_set(error, EINVAL, "a board file needs all three",
+				 "the family, the subsystem or the memory is missing");
 	if (type->ids.vendor != ACLHOST_PCI_VENDOR || type->ids.subsystem_vendor > UINT16_MAX ||
 	    (class != ACLHOST_PCI_CLASS && class != ACLHOST_PCI_OLD_CLASS))
 		return error_set(
 			error, EINVAL,
-			"no reference design has the PCI vendor %04x with the class %06x; aclhost drives only the vendor %04x with the class %06x or %06x",
-			type->ids.vendor, type->ids.class, ACLHOST_PCI_VENDOR, ACLHOST_PCI_CLASS,
-			ACLHOST_PCI_OLD_CLASS);
+			NEXT_STEP("aclhost drives only the vendor %04x with the class %06x or %06x",
+				  ACLHOST_PCI_VENDOR, ACLHOST_PCI_CLASS, ACLHOST_PCI_OLD_CLASS),
+			"no reference design has the PCI vendor %04x with the class %06x",
+			type->ids.vendor, type->ids.class);
 	if (type->memory_size % MIB || type->memory_size > MAX_MEMORY)
-		return error_set(
-			error, EINVAL,
-			"a memory of %s is not possible; give whole MiB, up to %s, as in '8 GiB'",
-			size_format(type->memory_size).text, size_format(MAX_MEMORY).text);
+		return error_set(error, EINVAL,
+				 NEXT_STEP("give whole MiB, up to %s, as in '8 GiB'",
+					   size_format(MAX_MEMORY).text),
+				 "a memory of %s is not possible",
+				 size_format(type->memory_size).text);
 	if ((type->version || type->version_like) &&
 	    (!type->version || type->version == UINT32_MAX ||
 	     type->version_like < ACL_VERSION_OLDEST || type->version_like > ACL_VERSION_NEWEST))
 		return error_set(
 			error, EINVAL,
-			"the version %#x is not said to be like one that we know; give both version and version_like, the latter from %#x to %#x",
-			type->version, ACL_VERSION_OLDEST, ACL_VERSION_NEWEST);
+			NEXT_STEP("give both version and version_like, the latter from %#x to %#x",
+				  ACL_VERSION_OLDEST, ACL_VERSION_NEWEST),
+			"the version %#x is not said to be like one that we know", type->version);
 	return 0;
 }
 
@@ -143,10 +144,9 @@ int board_file_complete(struct board_type *type, struct error *error)
 		return ret;
 	row = row_with_ids(type);
 	if (row && row->flags & ACLHOST_BOARD_REFUSED)
-		return error_set(
-			error, EOPNOTSUPP,
-			"this is the %s, which aclhost does not drive, because %s; keep the vendor's driver for it",
-			row->title, row->risk);
+		return error_set(error, EOPNOTSUPP, "keep the vendor's driver for it",
+				 "this is the %s, which aclhost does not drive, because %s",
+				 row->title, row->risk);
 	if (!*type->name) {
 		choose_name(type, row);
 		if (name_is_anothers(type, row))
@@ -156,8 +156,8 @@ int board_file_complete(struct board_type *type, struct error *error)
 	namesake = board_row_named(type->name);
 	if (!is_name(type->name) || (namesake && namesake != row))
 		return error_set(
-			error, EINVAL,
-			"'%s' is not a plain name, or is that of a built-in board with other IDs; rename the file",
+			error, EINVAL, "rename the file",
+			"'%s' is not a plain name, or is that of a built-in board with other IDs",
 			type->name);
 
 	type->from_file = true;
@@ -187,11 +187,12 @@ int board_file_admit(const struct board_type *type, struct error *error)
 		    !((other->ids.class ^ type->ids.class) & ACLHOST_PCI_CLASS_MASK))
 			return error_set(
 				error, EEXIST,
-				"%s has the same PCI IDs, so their cards cannot be told apart; keep one, or run 'aclhost adopt --remove %s'",
-				board_file_path(other->name).name, other->name);
+				NEXT_STEP("keep one, or run 'aclhost adopt --remove %s'",
+					  other->name),
+				"%s has the same PCI IDs, so their cards cannot be told apart",
+				board_file_path(other->name).name);
 	if (!board_type_add(type))
-		return error_set(error, E2BIG,
-				 "there may be only %d board files; remove one from " BOARD_FOLDER,
-				 ACLHOST_MAX_GIVEN_TYPES);
+		return error_set(error, E2BIG, "remove one from " BOARD_FOLDER,
+				 "there may be only %d board files", ACLHOST_MAX_GIVEN_TYPES);
 	return 0;
 }

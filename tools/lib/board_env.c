@@ -57,16 +57,15 @@ int bsp_read(struct bsp *bsp, const char *root, struct error *error)
 	if (ret)
 		return ret;
 	if (!text.exists)
-		return error_set(error, ENOENT,
-				 "%.600s has no board_env.xml; name the top folder of a BSP",
-				 bsp->root.name);
+		return error_set(error, ENOENT, "name the top folder of a BSP",
+				 "%.600s has no board_env.xml", bsp->root.name);
 	ret = xml_walk(span_trim(text_span(&text)), &(struct xml_visitor){ on_start, on_end }, bsp,
 		       &bsp->flaw);
 	if (!isdigit((unsigned char)*bsp->version.name) || !*bsp->hardware.name ||
 	    !*bsp->variant.name)
 		return error_set(
-			error, EINVAL,
-			"%.600s/board_env.xml lacks a version, a hardware folder or a default variant%s%s; restore it from the vendor's BSP",
+			error, EINVAL, "restore it from the vendor's BSP",
+			"%.600s/board_env.xml lacks a version, a hardware folder or a default variant%s%s",
 			bsp->root.name, ret ? " before a flaw in " : "", bsp->flaw.cause);
 	return 0;
 }
@@ -84,12 +83,11 @@ int bsp_base_image(const char *package, const char *variant, struct path *image,
 	if (access(folder.name, F_OK))
 		return error_set(
 			error, ENOENT,
-			"%.600s has no hardware folder; make a package for the vendor's BSP with 'aclhost install --bsp DIR --to DIR'",
-			package);
+			"make a package for the vendor's BSP with 'aclhost install --bsp DIR --to DIR'",
+			"%.600s has no hardware folder", package);
 	if (!*variant || strchr(variant, '/') || access(PATH("%s/%s", folder.name, variant), F_OK))
-		return error_set(error, ENOENT,
-				 "there is no variant '%.64s'; name a folder of %.600s", variant,
-				 folder.name);
+		return error_set(error, ENOENT, NEXT_STEP("name a folder of %.600s", folder.name),
+				 "there is no variant '%.64s'", variant);
 	places[0] = path_of("%s/%s/base.aocx", folder.name, variant);
 	places[1] = path_of("%s/%s/%s.aocx", folder.name, variant, variant);
 	places[2] = path_of("%s/bringup/aocxs/%s.aocx", package, variant);
@@ -98,8 +96,7 @@ int bsp_base_image(const char *package, const char *variant, struct path *image,
 		if (!access(image->name, F_OK))
 			return 0;
 	}
-	return error_set(
-		error, ENOENT,
-		"the BSP has no base image for %.64s; copy any aocx of that variant to %.600s",
-		variant, places[0].name);
+	return error_set(error, ENOENT,
+			 NEXT_STEP("copy any aocx of that variant to %.600s", places[0].name),
+			 "the BSP has no base image for %.64s", variant);
 }

@@ -169,8 +169,8 @@ int board_file_parse(struct board_type *type, const char *name, const struct tex
 	*type = (struct board_type){ 0 };
 	if (!*name ||
 	    snprintf(type->name, sizeof(type->name), "%s", name) >= (int)sizeof(type->name))
-		return error_set(error, EINVAL,
-				 "the name must have from 1 to %zu characters; rename the file",
+		return error_set(error, EINVAL, "rename the file",
+				 "the name must have from 1 to %zu characters",
 				 sizeof(type->name) - 1);
 	for (char *letter = type->name; *letter; letter++)
 		*letter = (char)tolower((unsigned char)*letter);
@@ -185,9 +185,8 @@ int board_file_parse(struct board_type *type, const char *name, const struct tex
 			continue;
 		expected = value ? read_value(type, key, trimmed(value)) : "a key, '=' and a value";
 		if (expected)
-			return error_set(error, EINVAL,
-					 "line %u, '%.64s', is not understood; write %s", number,
-					 key, expected);
+			return error_set(error, EINVAL, NEXT_STEP("write %s", expected),
+					 "line %u, '%.64s', is not understood", number, key);
 	}
 	return board_file_complete(type, error);
 }

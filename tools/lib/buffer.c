@@ -65,8 +65,8 @@ static int populate_huge(struct buffer *buffer, size_t size, struct error *error
 	buffer_put(buffer);
 	return error_set(
 		error, ENOMEM,
-		"the host cannot give %s in huge pages; reserve %zu more with the sysctl vm.nr_hugepages",
-		size_format(size).text, size / HUGE_PAGE);
+		NEXT_STEP("reserve %zu more with the sysctl vm.nr_hugepages", size / HUGE_PAGE),
+		"the host cannot give %s in huge pages", size_format(size).text);
 }
 
 int buffer_get(struct buffer *buffer, size_t size, enum pages pages, struct error *error)
@@ -80,14 +80,14 @@ int buffer_get(struct buffer *buffer, size_t size, enum pages pages, struct erro
 
 	/* mmap() would succeed, and the OOM killer come later. */
 	if (proc_size("/proc/meminfo", "MemAvailable:", &available) && available < size)
-		return error_set(error, ENOMEM,
+		return error_set(error, ENOMEM, "end other programs, or use a smaller size",
 				 "%s of host memory are needed, but only %" PRIu64
-				 " MiB are available; end other programs, or use a smaller size",
+				 " MiB are available",
 				 size_format(size).text, available / MIB);
 	if (!map(buffer, size + HUGE_PAGE, 0))
-		return error_set(error, ENOMEM,
-				 "cannot get %s of host memory: %s; check 'ulimit -v'",
-				 size_format(size).text, strerror(errno));
+		return error_set(error, ENOMEM, "check 'ulimit -v'",
+				 "cannot get %s of host memory: %s", size_format(size).text,
+				 strerror(errno));
 	if (pages == PAGES_HUGE)
 		return populate_huge(buffer, size, error);
 	madvise(buffer->data, size, MADV_NOHUGEPAGE);

@@ -21,7 +21,7 @@ int confirm(const char *warning, bool yes, struct error *error)
 	if (yes)
 		return 0;
 	if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
-		return error_set(error, ENOTTY,
-				 "there is no terminal to ask on; add --yes to go on");
-	return agrees() ? 0 : error_set(error, ECANCELED, "cancelled; nothing was changed");
+		return error_set(error, ENOTTY, "add --yes to go on",
+				 "there is no terminal to ask on");
+	return agrees() ? 0 : error_set(error, ECANCELED, "nothing was changed", "cancelled");
 }

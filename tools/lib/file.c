@@ -18,13 +18,14 @@ int file_error(const char *action, const char *path, struct error *error)
 	if (code == EXPOSED_LINK)
 		return error_set(
 			error, EXPOSED_LINK,
-			"root does not %s %.600s, because it leads through a link that another user can change; replace the link by its target, or run this as that user",
+			"replace the link by its target, or run this as that user",
+			"root does not %s %.600s, because it leads through a link that another user can change",
 			action, path);
 	if (code == EACCES || code == EPERM)
 		advice = "run this as root, or see 'aclhost install --help' for ways without root";
 	else if (code == ENOSPC || code == EDQUOT)
 		advice = "make room there and try again";
-	error_format(error, "cannot %s %.600s: %s; %s", action, path, strerror(code), advice);
+	error_format(error, advice, "cannot %s %.600s: %s", action, path, strerror(code));
 	return -code;
 }
 
@@ -66,7 +67,7 @@ int file_read(const char *path, struct text *text, struct error *error)
 		close(fd);
 	path_leave(&place);
 	if (size > TEXT_LIMIT)
-		ret = error_set(error, EFBIG, "%.600s is larger than %d KiB; move it away", path,
+		ret = error_set(error, EFBIG, "move it away", "%.600s is larger than %d KiB", path,
 				TEXT_LIMIT / 1024);
 	text->exists = fd >= 0;
 	text->overflow = false;
@@ -149,7 +150,7 @@ int file_write(const char *path, const struct text *text, struct error *error)
 	struct text now;
 
 	if (text->overflow)
-		return error_set(error, EFBIG, "%.600s would exceed %d KiB; shorten it", path,
+		return error_set(error, EFBIG, "shorten it", "%.600s would exceed %d KiB", path,
 				 TEXT_LIMIT / 1024);
 	if (!file_read(path, &now, error) && now.exists && text_equals(&now, text))
 		return 0;

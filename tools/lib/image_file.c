@@ -13,10 +13,10 @@ int parse_given_image(const char *value, struct error *error)
 	given_image = (size_t)count_parse(value, EMBEDDED_MAX);
 	if (given_image)
 		return 0;
-	return error_set(
-		error, EINVAL,
-		"--embedded is '%.64s'; give a number from 1 to %d, as 'aclhost inspect' lists them",
-		value, EMBEDDED_MAX);
+	return error_set(error, EINVAL,
+			 NEXT_STEP("give a number from 1 to %d, as 'aclhost inspect' lists them",
+				   EMBEDDED_MAX),
+			 "--embedded is '%.64s'", value);
 }
 
 int image_file_open(struct image_file *file, const char *path, struct error *error)
@@ -35,10 +35,9 @@ int image_file_open(struct image_file *file, const char *path, struct error *err
 		      ? -ENOMEM
 		      : snapshot_check(snapshot, error);
 	if (!ret && file->embedded.too_many)
-		ret = error_set(
-			error, E2BIG,
-			"%.400s holds more than %d images; take out the one that you want with oneAPI's aocl-extract-aocx",
-			path, EMBEDDED_MAX);
+		ret = error_set(error, E2BIG,
+				"take out the one that you want with oneAPI's aocl-extract-aocx",
+				"%.400s holds more than %d images", path, EMBEDDED_MAX);
 	if (ret)
 		snapshot_close(snapshot);
 	return ret;
@@ -49,24 +48,22 @@ static int explain_host_code(const struct image_file *file, struct error *error)
 	const char *path = file->snapshot.path;
 
 	if (file->embedded.count)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s holds %zu images; choose one with --embedded N, as 'aclhost inspect' lists them",
-			path, file->embedded.count);
+		return error_set(error, ENOEXEC,
+				 "choose one with --embedded N, as 'aclhost inspect' lists them",
+				 "%.400s holds %zu images", path, file->embedded.count);
 	if (file->embedded.compressed)
 		return error_set(
-			error, ENOEXEC,
-			"%.400s is a SYCL program whose image is compressed, which aclhost cannot read; link it without --offload-compress, or give the aocx",
+			error, ENOEXEC, "link it without --offload-compress, or give the aocx",
+			"%.400s is a SYCL program whose image is compressed, which aclhost cannot read",
 			path);
 	if (file->embedded.for_emulator)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s is a SYCL program for the emulator, with no bitstream; " LINK_FOR_HARDWARE,
-			path);
+		return error_set(error, ENOEXEC, LINK_FOR_HARDWARE,
+				 "%.400s is a SYCL program for the emulator, with no bitstream",
+				 path);
 	return error_set(
 		error, ENOEXEC,
-		"%.400s is a host program or library, not an FPGA image, and holds none; give the aocx, or the SYCL program or library that was linked with -Xshardware",
-		path);
+		"give the aocx, or the SYCL program or library that was linked with -Xshardware",
+		"%.400s is a host program or library, not an FPGA image, and holds none", path);
 }
 
 int image_file_choose(struct image_file *file, size_t number, struct error *error)
@@ -77,9 +74,8 @@ int image_file_choose(struct image_file *file, size_t number, struct error *erro
 	int ret;
 
 	if (number > (count ?: 1))
-		return error_set(error, ERANGE,
-				 "%.400s has no image %zu; see what it has with 'aclhost inspect'",
-				 snapshot->path, number);
+		return error_set(error, ERANGE, "see what it has with 'aclhost inspect'",
+				 "%.400s has no image %zu", snapshot->path, number);
 	file->number = count > 1 ? number : count;
 	if (!file->number)
 		file->label = path_of("%s", snapshot->path);

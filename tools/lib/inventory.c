@@ -16,7 +16,7 @@
 
 static int no_memory(struct error *error)
 {
-	return error_set(error, ENOMEM, "no memory to list the boards; free some");
+	return error_set(error, ENOMEM, "free some", "no memory to list the boards");
 }
 
 static struct card *add_card(struct inventory *inventory)
@@ -84,56 +84,58 @@ static void examine_unbound(struct card *card, const struct board_type *type, co
 	snprintf(card->id.address, sizeof(card->id.address), "%s", address);
 	if (type->flags & ACLHOST_BOARD_REFUSED) {
 		card->state = CARD_UNSUPPORTED;
-		error_format(
-			&card->problem,
-			"aclhost does not drive the %s, because %s; keep the vendor's driver for it",
-			type->title, type->risk);
+		error_format(&card->problem, "keep the vendor's driver for it",
+			     "aclhost does not drive the %s, because %s", type->title, type->risk);
 	} else if (*driver && strcmp(driver, DRIVER_NAME) != 0) {
 		card->state = CARD_OTHER_DRIVER;
 		if (starts_with(driver, "aclpci"))
 			error_format(
 				&card->problem,
-				"driver %s is bound to it; run 'sudo aclhost install', which sets the vendor's module aside",
-				driver);
+				"run 'sudo aclhost install', which sets the vendor's module aside",
+				"driver %s is bound to it", driver);
 		else
-			error_format(
-				&card->problem,
-				"driver %s is bound to it; if nothing needs that, run 'echo | sudo tee " DEVICE
-				"/driver_override', 'echo %s | sudo tee " DEVICE
-				"/driver/unbind' and 'sudo aclhost install'",
-				driver, address, address, address);
+			error_format(&card->problem,
+				     NEXT_STEP("if nothing needs that, run 'echo | sudo tee " DEVICE
+					       "/driver_override', 'echo %s | sudo tee " DEVICE
+					       "/driver/unbind' and 'sudo aclhost install'",
+					       address, address, address),
+				     "driver %s is bound to it", driver);
 	} else if (!type_is_opted_in(type) && type->from_file) {
 		card->state = CARD_NOT_ENABLED;
 		error_format(
 			&card->problem,
-			"the %s is off by default, because %s; to accept that risk, run 'sudo aclhost install --enable %s'",
-			type->title, type->risk, type->name);
+			NEXT_STEP("to accept that risk, run 'sudo aclhost install --enable %s'",
+				  type->name),
+			"the %s is off by default, because %s", type->title, type->risk);
 	} else if (!type_is_opted_in(type)) {
 		card->state = CARD_NOT_ENABLED;
 		error_format(
 			&card->problem,
-			"the %s is off by default, because its register map is inferred%s%s; "
-			"'aclhost adopt BSP_FOLDER' checks the map against the vendor's BSP, and to accept the risk, run 'sudo aclhost install --enable %s'",
-			type->title, type->risk ? " and because " : "", type->risk ?: "",
-			type->name);
+			NEXT_STEP(
+				"'aclhost adopt BSP_FOLDER' checks the map against the vendor's BSP, and to accept the risk, run 'sudo aclhost install --enable %s'",
+				type->name),
+			"the %s is off by default, because its register map is inferred%s%s",
+			type->title, type->risk ? " and because " : "", type->risk ?: "");
 	} else if (type->from_file && !module_knows(type)) {
 		card->state = CARD_UNBOUND;
-		error_format(&card->problem,
-			     "the module has not been told of %s; run 'sudo aclhost install'",
+		error_format(&card->problem, "run 'sudo aclhost install'",
+			     "the module has not been told of %s",
 			     board_file_path(type->name).name);
 	} else if (!sysfs_exists("module", DRIVER_NAME)) {
 		card->state = CARD_NO_MODULE;
-		error_format(
-			&card->problem,
-			"the module is not loaded; run 'sudo modprobe aclhost', and if that fails, 'aclhost doctor'");
+		error_format(&card->problem,
+			     "run 'sudo modprobe aclhost', and if that fails, 'aclhost doctor'",
+			     "the module is not loaded");
 	} else {
 		/* Binding is not enough if JTAG by hand has changed the card's IDs or BARs. */
 		card->state = CARD_UNBOUND;
 		error_format(
 			&card->problem,
-			"the driver refused it or was unbound; have Linux find it anew with 'echo 1 | sudo tee " DEVICE
-			"/remove /sys/bus/pci/rescan', and if it stays unbound, see the kernel log",
-			address);
+			NEXT_STEP(
+				"have Linux find it anew with 'echo 1 | sudo tee " DEVICE
+				"/remove /sys/bus/pci/rescan', and if it stays unbound, see the kernel log",
+				address),
+			"the driver refused it or was unbound");
 	}
 }
 
@@ -176,8 +178,9 @@ void explain_unknown(const struct pci_ids *ids, struct error *error)
 {
 	error_format(
 		error,
-		"aclhost does not know this card (ID %04x:%04x, subsystem %04x:%04x); if it is built on a10_ref or s10_ref, run 'sudo aclhost adopt BSP_FOLDER' with the vendor's BSP",
-		ids->vendor, ids->device, ids->subsystem_vendor, ids->subsystem_device);
+		"if it is built on a10_ref or s10_ref, run 'sudo aclhost adopt BSP_FOLDER' with the vendor's BSP",
+		"aclhost does not know this card (ID %04x:%04x, subsystem %04x:%04x)", ids->vendor,
+		ids->device, ids->subsystem_vendor, ids->subsystem_device);
 }
 
 static int add_unknown(const char *address, void *inventory, struct error *error)
@@ -268,8 +271,8 @@ static int find_index(const struct inventory *inventory, int index, struct card 
 		return -ENOENT;
 	if (for_programs && for_programs != *found)
 		return error_set(
-			error, EINVAL,
-			"index %d is %s in 'aclhost list', but %s to your programs, which count only the boards that they may open; give the board's name",
+			error, EINVAL, "give the board's name",
+			"index %d is %s in 'aclhost list', but %s to your programs, which count only the boards that they may open",
 			index, card_label(*found), card_label(for_programs));
 	return 0;
 }
@@ -281,16 +284,16 @@ int inventory_find(const struct inventory *inventory, const char *given, struct 
 	int index = board_index_of(given), ret;
 
 	if (matches > 1)
-		return error_set(error, EINVAL, "%zu boards are at %s; give the PCI domain too",
+		return error_set(error, EINVAL, "give the PCI domain too", "%zu boards are at %s",
 				 matches, given);
 	if (matches)
 		return 0;
 	if (means_all_boards(given))
-		return error_set(error, EINVAL,
-				 "this command takes one board, and not all; see 'aclhost list'");
+		return error_set(error, EINVAL, "see 'aclhost list'",
+				 "this command takes one board, and not all");
 	ret = index < 0 ? -ENOENT : find_index(inventory, index, card, error);
 	if (ret == -ENOENT)
-		error_format(error, "there is no board '%.64s'; see 'aclhost list'", given);
+		error_format(error, "see 'aclhost list'", "there is no board '%.64s'", given);
 	return ret;
 }
 

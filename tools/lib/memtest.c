@@ -77,10 +77,9 @@ static int check(struct block block, size_t moved, struct error *error)
 		at++;
 	if (at == block.length)
 		return 0;
-	return error_set(error, EILSEQ,
-			 "%s: a transfer of %s gave wrong data at board address %#" PRIx64 "; %s",
-			 block.test->name, size_format(moved).text, block.offset + at,
-			 block.test->advice);
+	return error_set(error, EILSEQ, block.test->advice,
+			 "%s: a transfer of %s gave wrong data at board address %#" PRIx64,
+			 block.test->name, size_format(moved).text, block.offset + at);
 }
 
 static int transfer(struct block block, bool write, struct error *error)
@@ -184,8 +183,9 @@ int memtest_addresses(const struct memtest *test, uint64_t memory_size, struct e
 		return ret;
 	return error_set(
 		error, EILSEQ,
+		"jobs that use more get wrong data, so correct the size in the BSP's board_spec.xml and compile again, or if it is right, check the memory modules",
 		"%s: only %s of the declared %s of memory are there, and address %#" PRIx64
-		" repeats address 0; jobs that use more get wrong data, so correct the size in the BSP's board_spec.xml and compile again, or if it is right, check the memory modules",
+		" repeats address 0",
 		test->name, size_format(count_without(bits, memory_size)).text,
 		size_format(memory_size).text, bits & -bits);
 }
@@ -326,7 +326,7 @@ static int read_while_writing(const struct memtest *test, char *data, struct err
 		return ret;
 	ret = pthread_create(&thread, NULL, keep_writing, &writer);
 	if (ret)
-		return error_set(error, ret, "cannot start a thread: %s", strerror(ret));
+		return error_set(error, ret, NULL, "cannot start a thread: %s", strerror(ret));
 	for (int i = 0; !ret && i < FEATURE_ROUNDS; i++)
 		ret = verify(lower, error);
 	writer.stop = true;

@@ -53,17 +53,17 @@ int loader_open(struct mmd *mmd, const char *path, struct error *error)
 
 	*mmd = (struct mmd){ .library = dlopen(path, RTLD_NOW) };
 	if (!mmd->library)
-		return error_set(error, ELIBACC, "%.800s; give the path of an MMD library",
+		return error_set(error, ELIBACC, "give the path of an MMD library", "%.800s",
 				 dlerror());
 	missing = loader_bind(mmd);
 	if (missing)
-		return error_set(error, ELIBBAD, "not an MMD library: %.800s: undefined symbol: %s",
-				 path, missing);
+		return error_set(error, ELIBBAD, NULL,
+				 "not an MMD library: %.800s: undefined symbol: %s", path, missing);
 	if (loader_ask_version(mmd))
-		return error_set(error, ELIBBAD, "%s does not tell its version", path);
+		return error_set(error, ELIBBAD, NULL, "%s does not tell its version", path);
 	if (mmd->keeps_memory ? !mmd->program : !mmd->reprogram)
-		return error_set(error, ELIBBAD, "%s lacks the programming call of version %s",
-				 path, mmd->version);
+		return error_set(error, ELIBBAD, NULL,
+				 "%s lacks the programming call of version %s", path, mmd->version);
 	return 0;
 }
 
@@ -73,11 +73,11 @@ int loader_list(const struct mmd *mmd, struct mmd_names *names, struct error *er
 
 	*names = (struct mmd_names){ 0 };
 	if (mmd->get_offline_info(AOCL_MMD_BOARD_NAMES, sizeof(names->text), names->text, NULL))
-		return error_set(error, EIO, "the library does not list its boards");
+		return error_set(error, EIO, NULL, "the library does not list its boards");
 	for (char *name = strtok_r(names->text, ";", &rest); name;
 	     name = strtok_r(NULL, ";", &rest)) {
 		if (names->count == MMD_MAX_BOARDS)
-			return error_set(error, E2BIG, "the library lists over %d boards",
+			return error_set(error, E2BIG, NULL, "the library lists over %d boards",
 					 MMD_MAX_BOARDS);
 		names->name[names->count++] = name;
 	}

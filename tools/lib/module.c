@@ -77,12 +77,14 @@ static int explain_missing(struct error *error)
 	if (access(PATH("/lib/modules/%s/build/Makefile", kernel), F_OK))
 		return error_set(
 			error, ENOENT,
-			"there is no aclhost module for kernel %s, and no headers to build it; install linux-headers-%s (kernel-devel-%s on RPM systems), run 'dkms autoinstall', and then 'aclhost install'",
-			kernel, kernel, kernel);
-	return error_set(
-		error, ENOENT,
-		"there is no aclhost module for kernel %s; install aclhost-dkms, run 'dkms autoinstall', and then 'aclhost install'",
-		kernel);
+			NEXT_STEP(
+				"install linux-headers-%s (kernel-devel-%s on RPM systems), run 'dkms autoinstall', and then 'aclhost install'",
+				kernel, kernel),
+			"there is no aclhost module for kernel %s, and no headers to build it",
+			kernel);
+	return error_set(error, ENOENT,
+			 "install aclhost-dkms, run 'dkms autoinstall', and then 'aclhost install'",
+			 "there is no aclhost module for kernel %s", kernel);
 }
 
 static struct line field(struct kmod_list *info, const char *key)

@@ -27,23 +27,18 @@ static void explain_group(gid_t gid, struct error *error)
 	const struct group *group = getgrgid(gid);
 
 	if (!user || !group)
-		error_format(
-			error,
-			DENIED
-			", which belongs to group %u; give the container or the job that group",
-			gid);
+		error_format(error, "give the container or the job that group",
+			     DENIED ", which belongs to group %u", gid);
 	else if (is_member(user, group))
-		error_format(
-			error,
-			DENIED
-			", because this session began before %s joined the group %s; log in again",
-			user->pw_name, group->gr_name);
+		error_format(error, "log in again",
+			     DENIED ", because this session began before %s joined the group %s",
+			     user->pw_name, group->gr_name);
 	else
-		error_format(
-			error,
-			DENIED
-			", because %s is not in the group %s; run 'sudo usermod -aG %s %s', and log in again",
-			user->pw_name, group->gr_name, group->gr_name, user->pw_name);
+		error_format(error,
+			     NEXT_STEP("run 'sudo usermod -aG %s %s', and log in again",
+				       group->gr_name, user->pw_name),
+			     DENIED ", because %s is not in the group %s", user->pw_name,
+			     group->gr_name);
 }
 
 static void explain_denial(const char *path, struct error *error)
@@ -52,13 +47,13 @@ static void explain_denial(const char *path, struct error *error)
 
 	/* A cgroup answers EPERM, whatever the node's mode. */
 	if (stat(path, &node) || !access(path, R_OK | W_OK) || errno != EACCES)
-		error_format(
-			error, DENIED
-			", because this job or container was not given the board; ask the scheduler for it, or pass it in");
+		error_format(error, "ask the scheduler for it, or pass it in",
+			     DENIED ", because this job or container was not given the board");
 	else if (!node.st_gid || (node.st_mode & GROUP_MAY_USE) != GROUP_MAY_USE)
 		error_format(
-			error, DENIED
-			", which is open to no group of users; unless the operator wants that, apply aclhost's udev rule with 'sudo udevadm trigger --settle --subsystem-match=aclhost'");
+			error,
+			"unless the operator wants that, apply aclhost's udev rule with 'sudo udevadm trigger --settle --subsystem-match=aclhost'",
+			DENIED ", which is open to no group of users");
 	else
 		explain_group(node.st_gid, error);
 }
@@ -72,5 +67,6 @@ void explain_node(const struct board_id *id, int result, struct error *error)
 	else if (result == -ENOENT)
 		error_format(
 			error,
-			"its node is missing from /dev; in a container pass this node in, and on the host, when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'");
+			"in a container pass this node in, and on the host, when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",
+			"its node is missing from /dev");
 }

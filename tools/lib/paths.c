@@ -144,9 +144,8 @@ int absolute_path(const char *given, struct path *path, struct error *error)
 	*path = *place.real.name ? place.real : path_of("/");
 	for (const char *next = path->name; *next; next++)
 		if (iscntrl((unsigned char)*next) || (*next == ' ' && !next[1]))
-			return error_set(
-				error, EINVAL,
-				"'%.600s' holds a control character or ends in a blank; choose another folder",
-				path->name);
+			return error_set(error, EINVAL, "choose another folder",
+					 "'%.600s' holds a control character or ends in a blank",
+					 path->name);
 	return 0;
 }

@@ -48,7 +48,7 @@ int with_pci_bus(void (*visit)(struct pci_access *bus, void *context), void *con
 	bus->warning = on_warning;
 	if (setjmp(escape)) {
 		pci_cleanup(bus);
-		return error_set(error, EIO, "%s", complaint);
+		return error_set(error, EIO, NULL, "%s", complaint);
 	}
 	scan(bus);
 	visit(bus, context);

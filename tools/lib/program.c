@@ -33,7 +33,7 @@ static int carry_out(const struct program_job *job, const sigset_t *deferred, st
 	sigpending(&pending);
 	sigandset(&pending, &pending, deferred);
 	if (!sigisemptyset(&pending))
-		return error_set(error, EINTR, "interrupted; the board is as it was");
+		return error_set(error, EINTR, "the board is as it was", "interrupted");
 
 	program_announce(job);
 	progress_start(&progress, jtag ? "Programming over JTAG" : "Programming", &job->board->id,

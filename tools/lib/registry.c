@@ -32,10 +32,8 @@ int find_package(const char *given, struct path *package, struct error *error)
 	ret = absolute_path(given ?: PATH("%s/../lib/aclhost", folder_of(program).name), package,
 			    error);
 	if (!ret && access(PATH("%s" LIBRARY_FOLDER LIBRARY_18, package->name), R_OK))
-		return error_set(
-			error, ENOENT,
-			"cannot read aclhost's library in %.600s: %m; install aclhost again",
-			package->name);
+		return error_set(error, ENOENT, "install aclhost again",
+				 "cannot read aclhost's library in %.600s: %m", package->name);
 	return ret;
 }
 

@@ -15,15 +15,13 @@
 
 static int out_of_memory(const char *path, struct error *error)
 {
-	return error_set(error, ENOMEM, "out of memory while reading %.400s; " MORE_MEMORY, path);
+	return error_set(error, ENOMEM, MORE_MEMORY, "out of memory while reading %.400s", path);
 }
 
 static int changed(const struct snapshot *file, struct error *error)
 {
-	return error_set(
-		error, ESTALE,
-		"%.400s changed while it was being read; try again when it is completely written",
-		file->path);
+	return error_set(error, ESTALE, "try again when it is completely written",
+			 "%.400s changed while it was being read", file->path);
 }
 
 static size_t block_size(const struct snapshot *file, size_t block)
@@ -42,9 +40,8 @@ static int read_block(const struct snapshot *file, size_t block, char *data, str
 		if (got < 0 && errno == ENOMEM)
 			return out_of_memory(file->path, error);
 		if (got < 0)
-			return error_set(error, EIO,
-					 "cannot read %.400s: %m; check the disk that holds it",
-					 file->path);
+			return error_set(error, EIO, "check the disk that holds it",
+					 "cannot read %.400s: %m", file->path);
 		done += (size_t)got;
 	}
 	return 0;

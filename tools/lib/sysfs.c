@@ -57,7 +57,7 @@ int sysfs_each(const char *subsystem, const char *address,
 	if ((address && (!card || udev_enumerate_add_match_parent(search, card) < 0)) ||
 	    udev_enumerate_add_match_subsystem(search, subsystem) < 0 ||
 	    udev_enumerate_scan_devices(search) < 0)
-		ret = error_set(error, EIO, "cannot list %s devices; check that /sys is readable",
+		ret = error_set(error, EIO, "check that /sys is readable", "cannot list %s devices",
 				subsystem);
 	else
 		udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(search))

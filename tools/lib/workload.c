@@ -42,7 +42,7 @@ static int await_ends(size_t count, struct error *error)
 		count--;
 	if (!count && !failed)
 		return 0;
-	return error_set(error, EIO, "%s: a queued transfer %s; see the library's message above",
+	return error_set(error, EIO, "see the library's message above", "%s: a queued transfer %s",
 			 blocking->name, failed ? "failed" : "did not end");
 }
 

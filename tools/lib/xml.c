@@ -73,7 +73,8 @@ int xml_walk(struct span text, const struct xml_visitor *visitor, void *context,
 	int ret = 0;
 
 	if (text.size > XML_MAX_SIZE)
-		return error_set(error, EFBIG, "the XML is larger than %d MiB", XML_MAX_SIZE >> 20);
+		return error_set(error, EFBIG, NULL, "the XML is larger than %d MiB",
+				 XML_MAX_SIZE >> 20);
 	walk.parser = allocated(XML_ParserCreate(NULL));
 	/* A byte of Latin-1 takes two in UTF-8. */
 	walk.text = allocate(text.size, 2);
@@ -82,7 +83,7 @@ int xml_walk(struct span text, const struct xml_visitor *visitor, void *context,
 	XML_SetCharacterDataHandler(walk.parser, on_text);
 	XML_SetStartDoctypeDeclHandler(walk.parser, on_doctype);
 	if (XML_Parse(walk.parser, text.data, (int)text.size, XML_TRUE) != XML_STATUS_OK)
-		ret = error_set(error, EINVAL, "line %lu: %s",
+		ret = error_set(error, EINVAL, NULL, "line %lu: %s",
 				XML_GetCurrentLineNumber(walk.parser),
 				walk.refusal ?: XML_ErrorString(XML_GetErrorCode(walk.parser)));
 	if (XML_GetErrorCode(walk.parser) == XML_ERROR_NO_MEMORY)

@@ -510,11 +510,11 @@ int autodiscovery_parse(struct autodiscovery *design, struct span text, struct e
 
 	*design = autodiscovery_head(text);
 	if (text.size > AUTODISCOVERY_MAX_SIZE)
-		return error_set(error, EFBIG,
+		return error_set(error, EFBIG, NULL,
 				 "the autodiscovery text is over the limit of 16 MiB");
 	if (!reader.fault && !autodiscovery_is_known(full.version))
 		return error_set(
-			error, EPROTONOSUPPORT,
+			error, EPROTONOSUPPORT, NULL,
 			"the autodiscovery text has version %u, and only versions 13, 14, 17, 19, 20 and 23 are read in full",
 			full.version);
 
@@ -531,13 +531,11 @@ int autodiscovery_parse(struct autodiscovery *design, struct span text, struct e
 	if (reader.fault) {
 		autodiscovery_free(&full);
 		if (reader.fault == no_memory)
-			return error_set(
-				error, ENOMEM,
-				"not enough host memory to read the design's description; end other programs, and try again");
-		return error_set(
-			error, EBADMSG,
-			"the autodiscovery text is damaged at word %zu: %s; copy or compile the image again",
-			(size_t)reader.words, reader.fault);
+			return error_set(error, ENOMEM, "end other programs, and try again",
+					 "not enough host memory to read the design's description");
+		return error_set(error, EBADMSG, "copy or compile the image again",
+				 "the autodiscovery text is damaged at word %zu: %s",
+				 (size_t)reader.words, reader.fault);
 	}
 	*design = full;
 	design->complete = true;

@@ -154,8 +154,9 @@ static int refuse(const struct survey *survey, const char *why, struct error *er
 	for (size_t i = 0, used = 0; i < survey->count && used < sizeof(list); i++)
 		used += (size_t)snprintf(list + used, sizeof(list) - used, "%s%zu) %s",
 					 i ? ", " : "", i + 1, survey->chains[i].cable.name);
-	return error_set(error, ENXIO, "%s; set " CABLE_VARIABLE " to the board's own, of: %s", why,
-			 list);
+	return error_set(error, ENXIO,
+			 NEXT_STEP("set " CABLE_VARIABLE " to the board's own, of: %s", list), "%s",
+			 why);
 }
 
 static bool is_only_board(const struct other_cards *others)
@@ -183,7 +184,8 @@ static int pick_chain(const struct chain **chain, const struct survey *survey,
 	if (!survey->count)
 		return error_set(
 			error, ENXIO,
-			"Quartus sees no JTAG cable; plug in the board's USB cable, install the udev rule for it, and check with jtagconfig");
+			"plug in the board's USB cable, install the udev rule for it, and check with jtagconfig",
+			"Quartus sees no JTAG cable");
 	if (*name)
 		*chain = named_chain(survey, name);
 	else
@@ -195,15 +197,13 @@ static int pick_chain(const struct chain **chain, const struct survey *survey,
 	if (*chain == match)
 		return 0;
 	if (match)
-		return error_set(
-			error, ENXIO,
-			"the given JTAG cable '%s' is not this board's, which is '%s'; give that one, or unset " CABLE_VARIABLE,
-			(*chain)->cable.name, match->cable.name);
+		return error_set(error, ENXIO, "give that one, or unset " CABLE_VARIABLE,
+				 "the given JTAG cable '%s' is not this board's, which is '%s'",
+				 (*chain)->cable.name, match->cable.name);
 	if (survey->sure && (*chain)->id_count)
-		return error_set(
-			error, ENXIO,
-			"JTAG cable '%s' leads to another board, and none to this one; plug in this board's USB cable",
-			(*chain)->cable.name);
+		return error_set(error, ENXIO, "plug in this board's USB cable",
+				 "JTAG cable '%s' leads to another board, and none to this one",
+				 (*chain)->cable.name);
 	if (!*name && (survey->count > 1 || !is_only_board(others)))
 		return refuse(survey, "cannot tell which JTAG cable is the board's", error);
 	if (!*name && may_be_another_hosts(*chain))
@@ -218,14 +218,14 @@ static int pick_device(struct cable *cable, const struct chain *chain, struct er
 
 	*cable = chain->cable;
 	if (chain->matches && given && given != cable->device)
-		return error_set(error, ENXIO,
-				 "the board is device %u on '%s', not %u; unset " INDEX_VARIABLE,
-				 cable->device, cable->name, given);
+		return error_set(error, ENXIO, "unset " INDEX_VARIABLE,
+				 "the board is device %u on '%s', not %u", cable->device,
+				 cable->name, given);
 	if (!chain->matches && !given && chain->fpgas > 1)
 		return error_set(error, ENXIO,
-				 "JTAG cable '%s' has %u FPGAs; set " INDEX_VARIABLE
+				 "set " INDEX_VARIABLE
 				 " to the board's place in the list of jtagconfig",
-				 cable->name, chain->fpgas);
+				 "JTAG cable '%s' has %u FPGAs", cable->name, chain->fpgas);
 	if (given)
 		cable->device = given;
 	cable->seen = given ? chain->has_given : chain->fpgas;
@@ -241,9 +241,8 @@ static int read_wishes(struct cable *cable, const char *given, struct error *err
 	*cable = (struct cable){ 0 };
 	if (name.size >= sizeof(cable->name) || (name.size && name.data[0] == '-'))
 		return error_set(error, EINVAL,
-				 "'%.64s' is no JTAG cable; set " CABLE_VARIABLE
-				 " to a number or name that jtagconfig lists",
-				 given);
+				 "set " CABLE_VARIABLE " to a number or name that jtagconfig lists",
+				 "'%.64s' is no JTAG cable", given);
 	if (name.size)
 		memcpy(cable->name, name.data, name.size);
 	if (!index || !*index)
@@ -251,8 +250,8 @@ static int read_wishes(struct cable *cable, const char *given, struct error *err
 	cable->device = small_number(index, MAX_DEVICE_INDEX);
 	if (!cable->device)
 		return error_set(error, EINVAL,
-				 INDEX_VARIABLE " is '%.64s'; set it to a number from 1 to %d",
-				 index, MAX_DEVICE_INDEX);
+				 NEXT_STEP("set it to a number from 1 to %d", MAX_DEVICE_INDEX),
+				 INDEX_VARIABLE " is '%.64s'", index);
 	return 0;
 }
 
@@ -288,11 +287,10 @@ static int rule_out_others(const struct survey *survey, const struct chain *chai
 		const struct other_card *card = &others->cards[i];
 
 		if (shows(chain, card))
-			return error_set(
-				error, EBUSY,
-				"JTAG cable '%s' leads to %s, which is %s; give the cable of the board that you mean",
-				chain->cable.name, card->id.name,
-				*card->use ? card->use : "another board");
+			return error_set(error, EBUSY, "give the cable of the board that you mean",
+					 "JTAG cable '%s' leads to %s, which is %s",
+					 chain->cable.name, card->id.name,
+					 *card->use ? card->use : "another board");
 		if (is_elsewhere(survey, chain, card))
 			continue;
 		if (*card->use)
@@ -302,17 +300,19 @@ static int rule_out_others(const struct survey *survey, const struct chain *chai
 	}
 	/* It would lose its link without a guard, and quartus_stp could have told. */
 	if (!doubt && idle)
-		return error_set(
-			error, ENXIO,
-			"JTAG cable '%s' may lead to %s; put quartus_stp on PATH to tell cables apart",
-			chain->cable.name, idle->id.name);
+		return error_set(error, ENXIO, "put quartus_stp on PATH to tell cables apart",
+				 "JTAG cable '%s' may lead to %s", chain->cable.name,
+				 idle->id.name);
 	if (!doubt)
 		return 0;
-	return error_set(error, EBUSY, "JTAG cable '%s' may lead to %s, which is %s; %s%s",
-			 chain->cable.name, other_card_label(doubt), doubt->use,
-			 survey->taken ? "" : "put quartus_stp on PATH to tell cables apart, or ",
-			 *doubt->id.name ? "try again when that board is free and open to you"
-					 : "end its work and unbind it");
+	return error_set(
+		error, EBUSY,
+		NEXT_STEP("%s%s",
+			  survey->taken ? "" : "put quartus_stp on PATH to tell cables apart, or ",
+			  *doubt->id.name ? "try again when that board is free and open to you"
+					  : "end its work and unbind it"),
+		"JTAG cable '%s' may lead to %s, which is %s", chain->cable.name,
+		other_card_label(doubt), doubt->use);
 }
 
 /* cable has the user's wishes at first. */

@@ -67,12 +67,13 @@ int cable_list_chips(struct cable *cable, struct chips *chips, const struct work
 		return 0;
 	return error_set(
 		error, ENXIO,
-		"jtagconfig says of cable %s: %s; %s, until jtagconfig lists the cable's devices",
-		cable->name, complaint,
-		strcasestr(complaint, "permission")
-			? "plug the cable in again for udev to give it to the group " ACLHOST_GRANT_NAME
-			  ", and end any jtagd of a user outside that group"
-			: "mend that");
+		NEXT_STEP(
+			"%s, until jtagconfig lists the cable's devices",
+			strcasestr(complaint, "permission")
+				? "plug the cable in again for udev to give it to the group " ACLHOST_GRANT_NAME
+				  ", and end any jtagd of a user outside that group"
+				: "mend that"),
+		"jtagconfig says of cable %s: %s", cable->name, complaint);
 }
 
 int cable_confirm(struct cable *cable, enum aclhost_family_id family, const struct workdir *dir,
@@ -96,8 +97,9 @@ int cable_confirm(struct cable *cable, enum aclhost_family_id family, const stru
 	if (fpgas == 1)
 		return 0;
 	return error_set(
-		error, ENXIO, "jtagconfig shows %s on cable %s, but the board is %s; %s",
-		chips.count ? chips.all : "no device", cable->name, family_title(family),
+		error, ENXIO,
 		given || fpgas ? "set ACL_PCIE_JTAG_DEVICE_INDEX to the board's place in that list"
-			       : "check the cable, and the board's power and JTAG switches");
+			       : "check the cable, and the board's power and JTAG switches",
+		"jtagconfig shows %s on cable %s, but the board is %s",
+		chips.count ? chips.all : "no device", cable->name, family_title(family));
 }

@@ -108,19 +108,18 @@ int program_describe(struct aclhost_program *request, const struct image *image,
 
 	if (!request->length || !span_numbers(image->hash, &request->base_id, 1))
 		return error_set(
-			error, ENOEXEC,
-			"%s: the image keeps its kernels apart, but lacks .acl.core.rbf or .acl.hash; compile it again",
+			error, ENOEXEC, "compile it again",
+			"%s: the image keeps its kernels apart, but lacks .acl.core.rbf or .acl.hash",
 			info->name);
 	if (request->length % 4 || request->length > limit)
 		return error_set(
-			error, ENOEXEC,
-			"%s: the bitstream has %zu bytes, not a multiple of 4 up to %u MiB; copy or compile the image again",
+			error, ENOEXEC, "copy or compile the image again",
+			"%s: the bitstream has %zu bytes, not a multiple of 4 up to %u MiB",
 			info->name, image->rbf.size, limit >> 20);
 	if (request->flags && !read_pll(image->pll_config, &request->pll))
-		return error_set(
-			error, ENOEXEC,
-			"%s: the image lacks the eight clock settings of .acl.pll_config; compile it for this board",
-			info->name);
+		return error_set(error, ENOEXEC, "compile it for this board",
+				 "%s: the image lacks the eight clock settings of .acl.pll_config",
+				 info->name);
 	return 0;
 }
 
@@ -135,8 +134,8 @@ static int check_family(const struct board *board, const struct image *image, co
 	if (!image->rbf.size || read_pll(image->pll_config, &pll) == stratix)
 		return 0;
 	return error_set(
-		error, ENOEXEC,
-		"%.400s %s the clock settings of a Stratix 10 image (.acl.pll_config), but %s is %s; compile it for this board",
+		error, ENOEXEC, "compile it for this board",
+		"%.400s %s the clock settings of a Stratix 10 image (.acl.pll_config), but %s is %s",
 		label, stratix ? "lacks" : "has", board->id.name, family_title(family));
 }
 
@@ -159,10 +158,9 @@ static int check_variant(const struct board *board, struct span target, const ch
 			fits = false;
 	if (fits)
 		return 0;
-	return error_set(
-		error, ENOEXEC,
-		"%.400s was compiled for board '%.*s', but %s is the %s; compile it for this board",
-		label, span_width(target), target.data, board->id.name, board->info.description);
+	return error_set(error, ENOEXEC, "compile it for this board",
+			 "%.400s was compiled for board '%.*s', but %s is the %s", label,
+			 span_width(target), target.data, board->id.name, board->info.description);
 }
 
 /* Loading another variant takes seconds, and compiling again takes hours. */
@@ -172,10 +170,9 @@ static int refuse_name(const struct board *board, const struct image *image, con
 	bool may_fit = !check_variant(board, image->board, label, error) &&
 		       !check_family(board, image, label, error);
 
-	error_format(
-		error,
-		"%.400s was compiled for board '%.*s', but %s is '%s'; compile it with -board=%s",
-		label, span_width(image->board), image->board.data, board->id.name, name, name);
+	error_format(error, NEXT_STEP("compile it with -board=%s", name),
+		     "%.400s was compiled for board '%.*s', but %s is '%s'", label,
+		     span_width(image->board), image->board.data, board->id.name, name);
 	if (may_fit)
 		error_advise(
 			error,
@@ -215,14 +212,14 @@ static int fit_arria_clock(const struct image *image, const struct program_optio
 		return 0;
 	if (text.size)
 		return error_set(
-			error, ENOEXEC,
-			"%.400s has malformed clock settings: .acl.pll_config is '%.*s', not a frequency and six settings; copy or compile it again",
+			error, ENOEXEC, "copy or compile it again",
+			"%.400s has malformed clock settings: .acl.pll_config is '%.*s', not a frequency and six settings",
 			options->label, span_width(text), text.data);
 	if (image->fast_compile || !image->sof.size)
 		return error_set(
-			error, ENOEXEC,
-			"%.400s has neither clock settings (.acl.pll_config) nor a full bitstream with its kernels, so they would run on a wrong clock; %s",
-			options->label, bare ? "give the whole aocx" : "compile it again");
+			error, ENOEXEC, bare ? "give the whole aocx" : "compile it again",
+			"%.400s has neither clock settings (.acl.pll_config) nor a full bitstream with its kernels, so they would run on a wrong clock",
+			options->label);
 	if (choice->method == PROGRAM_PARTIAL)
 		*choice = choose(PROGRAM_JTAG, "%s",
 				 bare ? "an fpga.bin lacks the clock settings that its aocx has"
@@ -246,8 +243,8 @@ int program_fit(const struct board *board, const struct image *image,
 		return -ENOEXEC;
 	if (choice->method == PROGRAM_JTAG && !image->sof.size)
 		return error_set(
-			error, ENOEXEC,
-			"%s needs JTAG because %s, but %.400s has no full bitstream (.acl.sof); compile it again",
+			error, ENOEXEC, "compile it again",
+			"%s needs JTAG because %s, but %.400s has no full bitstream (.acl.sof)",
 			board->id.name, choice->reason, options->label);
 	if (choice->method == PROGRAM_PARTIAL || image->fast_compile)
 		return program_describe(&request, image, &board->info, error);

@@ -42,7 +42,8 @@ int jtag_check_grant(bool root_only, struct error *error)
 	if (root_only)
 		return error_set(
 			error, EACCES,
-			"JTAG is reserved for root on this host (module parameter jtag_root_only); compile for the board's base, or ask the operator to load yours");
+			"compile for the board's base, or ask the operator to load yours",
+			"JTAG is reserved for root on this host (module parameter jtag_root_only)");
 	grant = open_grant();
 	if (grant >= 0) {
 		close(grant);
@@ -51,15 +52,16 @@ int jtag_check_grant(bool root_only, struct error *error)
 	if (errno == ENOENT)
 		return error_set(
 			error, EACCES,
-			"JTAG is not granted here, where " GRANT_PATH
-			" is missing; ask the operator to load your base, or to give the container that device and run 'sudo usermod -aG " ACLHOST_GRANT_NAME
-			" USER'");
+			"ask the operator to load your base, or to give the container that device and run 'sudo usermod -aG " ACLHOST_GRANT_NAME
+			" USER'",
+			"JTAG is not granted here, where " GRANT_PATH " is missing");
 	return error_set(
 		error, EACCES,
-		"JTAG is not granted to you (" GRANT_PATH
-		": %s); compile for the board's base, or ask the operator to load yours, or to run 'sudo usermod -aG " ACLHOST_GRANT_NAME
-		" %s' and then log in again",
-		strerror(errno), user_name().text);
+		NEXT_STEP(
+			"compile for the board's base, or ask the operator to load yours, or to run 'sudo usermod -aG " ACLHOST_GRANT_NAME
+			" %s' and then log in again",
+			user_name().text),
+		"JTAG is not granted to you (" GRANT_PATH ": %s)", strerror(errno));
 }
 
 int jtag_check_allowed(const struct board *board, struct error *error)
@@ -93,16 +95,16 @@ static int begin(const struct board *board, uint32_t flags, struct error *error)
 	if (ret >= 0)
 		return ret;
 	if (ret == -EBUSY)
-		return error_set(
-			error, EBUSY,
-			"%s: an earlier JTAG programmer is still at work on this slot; wait for quartus_pgm to end",
-			board->id.name);
+		return error_set(error, EBUSY, "wait for quartus_pgm to end",
+				 "%s: an earlier JTAG programmer is still at work on this slot",
+				 board->id.name);
 	if (ret == -EOPNOTSUPP)
 		return error_set(
 			error, EOPNOTSUPP,
-			UNPROTECTED
-			"; compile for the board's base, or ask the operator to take that risk with 'aclhost program --jtag %s FILE.aocx'",
-			board->id.name);
+			NEXT_STEP(
+				"compile for the board's base, or ask the operator to take that risk with 'aclhost program --jtag %s FILE.aocx'",
+				board->id.name),
+			UNPROTECTED);
 	return board_fail(board, -ret, "begin JTAG programming", error);
 }
 
@@ -146,12 +148,10 @@ static int claim_at(struct board *board, const char *address, struct error *erro
 {
 	struct board_id *ids;
 	int count = scan_boards(&ids, error);
-	int ret =
-		count < 0
-			? count
-			: error_set(
-				  error, ENODEV,
-				  "it is not on the bus; run 'echo 1 | sudo tee /sys/bus/pci/rescan', or reboot");
+	int ret = count < 0 ? count
+			    : error_set(error, ENODEV,
+					"run 'echo 1 | sudo tee /sys/bus/pci/rescan', or reboot",
+					"it is not on the bus");
 
 	for (int i = 0; i < count; i++)
 		if (!strcmp(ids[i].address, address))

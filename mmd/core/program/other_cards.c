@@ -107,9 +107,8 @@ static int collect(struct other_cards *neighbours, struct udev_enumerate *search
 	neighbours->cards = calloc(devices + 1, sizeof(*neighbours->cards));
 	if (!neighbours->cards) {
 		free(bound);
-		return error_set(
-			error, ENOMEM,
-			"not enough host memory to list the other boards; end other programs, and try again");
+		return error_set(error, ENOMEM, "end other programs, and try again",
+				 "not enough host memory to list the other boards");
 	}
 	udev_list_entry_foreach(entry, udev_enumerate_get_list_entry(search)) {
 		struct udev_device *pci = udev_device_new_from_syspath(
@@ -137,7 +136,8 @@ int other_cards_find(struct other_cards *neighbours, const struct board *board,
 	*neighbours = (struct other_cards){ 0 };
 	if (udev_enumerate_add_match_subsystem(search, "pci") < 0 ||
 	    udev_enumerate_scan_devices(search) < 0)
-		ret = error_set(error, EIO, "cannot list PCI devices; check that /sys is readable");
+		ret = error_set(error, EIO, "check that /sys is readable",
+				"cannot list PCI devices");
 	else
 		ret = collect(neighbours, search, board, family, error);
 	udev_enumerate_unref(search);

@@ -44,8 +44,10 @@ static int send_bitstream(const struct board *board, const struct image *image, 
 		return board_fail(board, errno, "program the board", error);
 	return error_set(
 		error, EIO,
-		"%s: partial reconfiguration failed: %s; load a good image with 'aclhost program %s FILE.aocx', and if a good one fails too, add --jtag",
-		name, result_text(request.result), name);
+		NEXT_STEP(
+			"load a good image with 'aclhost program %s FILE.aocx', and if a good one fails too, add --jtag",
+			name),
+		"%s: partial reconfiguration failed: %s", name, result_text(request.result));
 }
 
 /* After a bad image, some controllers take no other until they are reset. */
@@ -81,7 +83,7 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 	if (ret || job->choice.method == PROGRAM_PARTIAL)
 		return ret;
 
-	ret = options->keep_memory ? error_set(error, EMEDIUMTYPE, "that erases board memory")
+	ret = options->keep_memory ? error_set(error, EMEDIUMTYPE, NULL, "that erases board memory")
 				   : program_gather_for_jtag(job, error);
 	if (ret)
 		return error_wrap(error, -ret, "%s needs JTAG because %s, but ", board->id.name,

@@ -40,8 +40,8 @@ static int check_new_base(const struct board *board, const struct image *image, 
 	    base_id == board->info.base_id)
 		return 0;
 	return error_set(
-		error, EIO,
-		"%s: after JTAG programming the base revision is 0x%08x, not the image's 0x%08x; check with jtagconfig that the cable is this board's",
+		error, EIO, "check with jtagconfig that the cable is this board's",
+		"%s: after JTAG programming the base revision is 0x%08x, not the image's 0x%08x",
 		board->id.name, board->info.base_id, base_id);
 }
 

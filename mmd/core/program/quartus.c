@@ -57,9 +57,8 @@ int quartus_find(const char *program, char path[PATH_MAX], struct error *error)
 	free(folders);
 	if (found)
 		return 0;
-	return error_set(error, ENOENT,
-			 "%s is not on PATH; add the bin folder of Quartus or of its Programmer",
-			 program);
+	return error_set(error, ENOENT, "add the bin folder of Quartus or of its Programmer",
+			 "%s is not on PATH", program);
 }
 
 /* glibc 2.28, which clusters still run, has no addclosefrom. */
@@ -177,7 +176,7 @@ static int explain(const char *program, char *output, struct error *error)
 		else if (!errors && line.size)
 			quotes[0] = line;
 	}
-	return error_set(error, EIO, "%s failed: %.*s%s%.*s", program,
+	return error_set(error, EIO, NULL, "%s failed: %.*s%s%.*s", program,
 			 (int)MIN(quotes[0].size, 200), quotes[0].data,
 			 quotes[0].size ? (errors > 1 ? " / " : "") : "it printed nothing",
 			 (int)MIN(quotes[1].size, 200), quotes[1].data);
@@ -209,11 +208,12 @@ int quartus_run(const struct workdir *dir, const char *const *argv, int guard,
 	if (ret)
 		return ret;
 	if (strchr(path, '='))
-		return error_set(error, ECHILD,
+		return error_set(error, ECHILD, NULL,
 				 "cannot start %.400s: rename the folder with the '='", path);
 	ret = spawn(&pid, path, argv, dir, guard);
 	if (ret || !pid)
-		return error_set(error, ECHILD, "cannot start %.400s: %s", path, strerror(ret));
+		return error_set(error, ECHILD, NULL, "cannot start %.400s: %s", path,
+				 strerror(ret));
 
 	outcome = await(pid, timeout_s);
 	if (outcome != RUNNING)
@@ -221,6 +221,6 @@ int quartus_run(const struct workdir *dir, const char *const *argv, int guard,
 	/* The whole group: Quartus's commands are scripts around the real programs. */
 	kill(-pid, SIGKILL);
 	await(pid, KILL_WAIT_S);
-	return error_set(error, ETIMEDOUT, "%s did not end within %u s and was killed", argv[0],
-			 timeout_s);
+	return error_set(error, ETIMEDOUT, NULL, "%s did not end within %u s and was killed",
+			 argv[0], timeout_s);
 }

@@ -18,8 +18,8 @@ static struct survey survey;
 static int need_root(struct error *error)
 {
 	if (geteuid())
-		return error_set(error, EPERM,
-				 "only root can change the host's boards; use sudo, or --dry-run");
+		return error_set(error, EPERM, "use sudo, or --dry-run",
+				 "only root can change the host's boards");
 	return 0;
 }
 
@@ -119,8 +119,8 @@ static int disown(const char *given, struct error *error)
 	if (!found)
 		return error_set(
 			error, ENOENT,
-			"'%.600s' is neither an adopted type nor the BSP of one; give the NAME of a file %s",
-			given, board_file_path("NAME").name);
+			NEXT_STEP("give the NAME of a file %s", board_file_path("NAME").name),
+			"'%.600s' is neither an adopted type nor the BSP of one", given);
 	/* The table changes under way. */
 	type = *found;
 	type.bsp = NULL;

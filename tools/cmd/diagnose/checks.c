@@ -19,7 +19,7 @@
 #define INTERRUPT_ROUNDS 16
 #define INTERRUPT_WAIT_MS 2000
 #define INTERRUPT_ADVICE \
-	"jobs will be slow; check the host's MSI and interrupt remapping settings, or try another slot"
+	"check the host's MSI and interrupt remapping settings, or try another slot"
 
 #define SMALLEST_BLOCK (512 * KIB)
 #define LARGEST_BLOCK (32 * MIB)
@@ -40,8 +40,8 @@ static int read_statistic(const struct board *board, const char *path, int64_t *
 {
 	*value = sysfs_number(DRIVER_NAME, board->id.name, path);
 	if (*value < 0)
-		return error_set(error, EIO, "%s: cannot read its %s; check that /sys is readable",
-				 board->id.name, path);
+		return error_set(error, EIO, "check that /sys is readable",
+				 "%s: cannot read its %s", board->id.name, path);
 	return 0;
 }
 
@@ -62,13 +62,13 @@ static int check_repairs(const struct examination *exam, struct error *error)
 	if (ret)
 		return ret;
 	if (lost != exam->lost_interrupts)
-		return error_set(error, EIO, "%s: an interrupt was lost, so " INTERRUPT_ADVICE,
-				 name);
+		return error_set(error, EIO, INTERRUPT_ADVICE,
+				 "%s: an interrupt was lost, so jobs will be slow", name);
 	if (repeated != exam->repeated_reads)
 		return error_set(
 			error, EILSEQ,
-			"%s: the board left out data, and checked reads made up for it; keep them on, and run 'aclhost reset BOARD' or power-cycle the host",
-			name);
+			"keep them on, and run 'aclhost reset BOARD' or power-cycle the host",
+			"%s: the board left out data, and checked reads made up for it", name);
 	return 0;
 }
 
@@ -94,8 +94,7 @@ static int check_segment(const struct board *board, uint32_t value, struct error
 
 	if (ret || (found & SEGMENT_BITS) == value)
 		return ret;
-	return error_set(error, EIO,
-			 "%s: a register reads 0x%08x after 0x%08x was written; " RELOAD,
+	return error_set(error, EIO, RELOAD, "%s: a register reads 0x%08x after 0x%08x was written",
 			 board->id.name, found, value);
 }
 
@@ -129,8 +128,8 @@ static int check_one_interrupt(const struct examination *exam, bool write, struc
 		if (ret || now != before)
 			return ret;
 		if (last_try)
-			return error_set(error, ETIMEDOUT,
-					 "%s: no interrupt came for a %s, so " INTERRUPT_ADVICE,
+			return error_set(error, ETIMEDOUT, INTERRUPT_ADVICE,
+					 "%s: no interrupt came for a %s, so jobs will be slow",
 					 board->id.name, write ? "write" : "read");
 	}
 }

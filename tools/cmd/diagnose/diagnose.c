@@ -133,14 +133,15 @@ static int diagnose_all(const struct inventory *inventory, bool fully, struct er
 	if (count < (size_t)expected_boards)
 		ret = error_set(
 			error, ENODEV,
-			"found %zu of the %ld expected boards; 'aclhost doctor' says what became of a card that is still on the bus, and for one that is not, power-cycle the host",
-			count, expected_boards);
+			"'aclhost doctor' says what became of a card that is still on the bus, and for one that is not, power-cycle the host",
+			"found %zu of the %ld expected boards", count, expected_boards);
 	else if (!count)
 		ret = error_set(
 			error, ENODEV,
-			"no board found; a card shows up only if its FPGA held an OpenCL image when the host started, see 'aclhost flash --help'");
+			"a card shows up only if its FPGA held an OpenCL image when the host started, see 'aclhost flash --help'",
+			"no board found");
 	else if (failures)
-		ret = error_set(error, EIO, "%zu of %zu boards failed; the report says why",
+		ret = error_set(error, EIO, "the report says why", "%zu of %zu boards failed",
 				failures, count);
 	diagnose_print(all, count, true, ret ? error : NULL);
 	free(all);
@@ -195,7 +196,7 @@ static int set_soak(const char *value, struct error *error)
 		value ? (unsigned int)count_parse(value, MAX_SOAK_SECONDS) : DEFAULT_SOAK_SECONDS;
 	if (soak_seconds)
 		return 0;
-	return error_set(error, EINVAL,
+	return error_set(error, EINVAL, NULL,
 			 "--soak takes 1 to %d seconds, as in --soak=3600, not '%.64s'",
 			 MAX_SOAK_SECONDS, value);
 }
@@ -208,11 +209,11 @@ static int set_expected(const char *value, struct error *error)
 static int check_usage(char *const *operands, struct error *error)
 {
 	if (expected_boards && (operands[0] ? !means_all_boards(operands[0]) : probe_only))
-		return error_set(error, EINVAL,
-				 "--expect counts all boards; leave out the board and --probe");
+		return error_set(error, EINVAL, "leave out the board and --probe",
+				 "--expect counts all boards");
 	if (soak_seconds && (probe_only || !operands[0]))
-		return error_set(error, EINVAL,
-				 "--soak needs a board, and no --probe; see 'aclhost list'");
+		return error_set(error, EINVAL, "see 'aclhost list'",
+				 "--soak needs a board, and no --probe");
 	return 0;
 }
 

@@ -38,10 +38,10 @@ static struct error warning_of(const struct diagnosis *diagnosis)
 
 	if (info->link_gen &&
 	    (info->link_gen < info->max_link_gen || info->link_width < info->max_link_width))
-		error_format(
-			&warning,
-			"the link runs at Gen%u x%u, but the board can do Gen%u x%u; check the slot and its BIOS settings",
-			info->link_gen, info->link_width, info->max_link_gen, info->max_link_width);
+		error_format(&warning, "check the slot and its BIOS settings",
+			     "the link runs at Gen%u x%u, but the board can do Gen%u x%u",
+			     info->link_gen, info->link_width, info->max_link_gen,
+			     info->max_link_width);
 	if (diagnosis->has_temperature &&
 	    !heat_stops_jobs(board_family(info), diagnosis->celsius) &&
 	    too_hot(diagnosis->celsius, &heat)) {

@@ -48,14 +48,16 @@ static int run(char *const *operands, struct error *error)
 	free(doctor.chosen);
 	inventory_free(&doctor.inventory);
 	if (problems)
-		return error_set(error, EIO, "%zu problem%s found", problems, plural(problems));
+		return error_set(error, EIO, NULL, "%zu problem%s found", problems,
+				 plural(problems));
 	return 0;
 }
 
 static int check_usage(char *const *operands, struct error *error)
 {
 	if (given_kernel && !operands[0])
-		return error_set(error, EINVAL, "--kernel needs a file to look in; give the aocx");
+		return error_set(error, EINVAL, "give the aocx",
+				 "--kernel needs a file to look in");
 	return 0;
 }
 

@@ -67,24 +67,25 @@ static int choose_target(struct flash_job *job, const struct devices *devices, s
 	if (!devices->fpga || (job->kit && !is_chain_of(job->kit, devices)))
 		return error_set(
 			error, ENXIO,
-			"jtagconfig shows %s on cable %s, which is not the chain of the %s; check the cable, and the board's power and JTAG switches%s",
-			chips->count ? chips->all : "no device", job->cable.name, job->type->title,
-			may_be_twin ? ", or run 'aclhost adopt' if it is another card" : "");
+			NEXT_STEP("check the cable, and the board's power and JTAG switches%s",
+				  may_be_twin ? ", or run 'aclhost adopt' if it is another card"
+					      : ""),
+			"jtagconfig shows %s on cable %s, which is not the chain of the %s",
+			chips->count ? chips->all : "no device", job->cable.name, job->type->title);
 	if (devices->fpgas > 1)
 		return error_set(
 			error, ENXIO,
-			"cable %s has %u FPGAs; set ACL_PCIE_JTAG_DEVICE_INDEX to the board's place in the list of jtagconfig",
-			job->cable.name, devices->fpgas);
+			"set ACL_PCIE_JTAG_DEVICE_INDEX to the board's place in the list of jtagconfig",
+			"cable %s has %u FPGAs", job->cable.name, devices->fpgas);
 	job->target = devices->fpga;
 	if (job->kit) {
 		job->target = devices->controller;
 	} else if (job->kind == FLASH_POF && chips->count > 1) {
 		job->target = devices->fpga == 1 ? 2 : 1;
 		if (chips->count > 2 || !may_control_flash(chips->names[job->target - 1]))
-			return error_set(
-				error, ENXIO,
-				"cannot tell which chip on cable %s takes a .pof, of: %s; give a chain description (.cdf) or a .jic",
-				job->cable.name, chips->all);
+			return error_set(error, ENXIO, "give a chain description (.cdf) or a .jic",
+					 "cannot tell which chip on cable %s takes a .pof, of: %s",
+					 job->cable.name, chips->all);
 	}
 	describe_route(job, devices);
 	return 0;

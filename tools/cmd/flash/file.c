@@ -47,15 +47,12 @@ static int check_cdf(struct flash_job *job, struct error *error)
 	if (ret)
 		return ret;
 	if (text.size > MAX_CDF_SIZE || !mentions(text, "JedecChain"))
-		return error_set(
-			error, ENOEXEC,
-			"%.400s is not a chain description of at most 1 MiB; save one from Quartus's Programmer",
-			job->path);
+		return error_set(error, ENOEXEC, "save one from Quartus's Programmer",
+				 "%.400s is not a chain description of at most 1 MiB", job->path);
 	if (!mentions(text, ".jic\"") && !mentions(text, ".pof\""))
-		return error_set(
-			error, ENOEXEC,
-			"%.400s names no .jic or .pof file, so it would write no flash; add one in Quartus's Programmer",
-			job->path);
+		return error_set(error, ENOEXEC, "add one in Quartus's Programmer",
+				 "%.400s names no .jic or .pof file, so it would write no flash",
+				 job->path);
 	return 0;
 }
 
@@ -64,24 +61,21 @@ static int read_image(struct flash_job *job, struct error *error)
 	int ret;
 
 	if (has_suffix(job->path, ".sof"))
-		return error_set(
-			error, ENOEXEC,
-			"%.400s is a bare SOF, which names no board; give the aocx, or a .jic or .pof made from it",
-			job->path);
+		return error_set(error, ENOEXEC, "give the aocx, or a .jic or .pof made from it",
+				 "%.400s is a bare SOF, which names no board", job->path);
 	ret = image_file_choose(&job->file, given_image, error);
 	if (ret)
 		return ret;
 	job->image = job->file.image;
 	if (job->image.fast_compile)
 		return error_set(
-			error, ENOEXEC,
-			"%.400s is a fast-compile image, whose full bitstream lacks the kernels; compile it without -fast-compile",
+			error, ENOEXEC, "compile it without -fast-compile",
+			"%.400s is a fast-compile image, whose full bitstream lacks the kernels",
 			job->file.label.name);
 	if (!job->image.sof.size)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s has no SOF (section .acl.sof) to put in flash; use the aocx as the compiler wrote it",
-			job->file.label.name);
+		return error_set(error, ENOEXEC, "use the aocx as the compiler wrote it",
+				 "%.400s has no SOF (section .acl.sof) to put in flash",
+				 job->file.label.name);
 	return snapshot_take(&job->file.snapshot, job->image.sof, error);
 }
 

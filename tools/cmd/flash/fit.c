@@ -56,12 +56,12 @@ static int refuse_card(const struct flash_job *job, struct error *error)
 {
 	if (*job->loaded)
 		return error_set(
-			error, EOPNOTSUPP,
-			"%s has the PCI IDs of the %s but is '%s', whose flash layout is unknown, so aclhost cannot flash it from an aocx or fpga.bin; " GIVE_OWN_FILE,
+			error, EOPNOTSUPP, GIVE_OWN_FILE,
+			"%s has the PCI IDs of the %s but is '%s', whose flash layout is unknown, so aclhost cannot flash it from an aocx or fpga.bin",
 			job->name, job->type->title, job->loaded);
 	return error_set(
-		error, EOPNOTSUPP,
-		"the %s's own flash protocol is unknown, so aclhost cannot flash it from an aocx or fpga.bin; " GIVE_OWN_FILE,
+		error, EOPNOTSUPP, GIVE_OWN_FILE,
+		"the %s's own flash protocol is unknown, so aclhost cannot flash it from an aocx or fpga.bin",
 		job->type->title);
 }
 
@@ -72,15 +72,15 @@ static int check_aocx(const struct flash_job *job, struct error *error)
 
 	if (job->card == CARD_KIT && !span_equals(without_host_channels(target),
 						  without_host_channels(span_of(job->loaded))))
-		return error_set(
-			error, ENOEXEC,
-			"%.400s was compiled for board '%.*s', but %s is '%s'; compile it with -board=%s",
-			job->path, span_width(target), target.data, job->name, job->loaded,
-			job->loaded);
+		return error_set(error, ENOEXEC,
+				 NEXT_STEP("compile it with -board=%s", job->loaded),
+				 "%.400s was compiled for board '%.*s', but %s is '%s'", job->path,
+				 span_width(target), target.data, job->name, job->loaded);
 	if (!is_kit_variant(job->type, target))
 		return error_set(
 			error, ENOEXEC,
-			"%.400s was compiled for board '%.*s', but aclhost knows the flash layout only of the %s, '%s'; on that kit compile it for the kit, and on another card " GIVE_OWN_FILE,
+			"on that kit compile it for the kit, and on another card " GIVE_OWN_FILE,
+			"%.400s was compiled for board '%.*s', but aclhost knows the flash layout only of the %s, '%s'",
 			job->path, span_width(target), target.data, job->type->title,
 			job->kit->variant);
 	return 0;
@@ -92,15 +92,16 @@ static int check_family(const struct flash_job *job, struct error *error)
 	bool stratix = job->type->family == ACLHOST_FAMILY_STRATIX10;
 
 	if (!stratix && job->image.pll_config.data)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s was compiled for a Stratix 10 board, but %s is an %s; compile it with -board=%s",
-			job->path, job->name, job->type->title, job->kit->variant);
+		return error_set(error, ENOEXEC,
+				 NEXT_STEP("compile it with -board=%s", job->kit->variant),
+				 "%.400s was compiled for a Stratix 10 board, but %s is an %s",
+				 job->path, job->name, job->type->title);
 	if (stratix && !job->image.pll_config.data && !job->image.board.size)
-		return error_set(
-			error, ENOEXEC,
-			"%.400s lacks the clock settings of a Stratix 10 image; give 'aclhost flash' an aocx compiled with -board=%s",
-			job->path, job->kit->variant);
+		return error_set(error, ENOEXEC,
+				 NEXT_STEP("give 'aclhost flash' an aocx compiled with -board=%s",
+					   job->kit->variant),
+				 "%.400s lacks the clock settings of a Stratix 10 image",
+				 job->path);
 	return 0;
 }
 
@@ -113,8 +114,8 @@ static int check_image(const struct flash_job *job, struct error *error)
 	/* With --blank the operator has named the kit. On the bus only the PCI IDs have. */
 	if (job->card == CARD_UNNAMED && (job->board || !job->kit->takes_unnamed))
 		return error_set(
-			error, ENOEXEC,
-			"neither %.400s nor %s shows a board name, so aclhost cannot tell the %s from other cards; give 'aclhost flash' the aocx in place of its fpga.bin",
+			error, ENOEXEC, "give 'aclhost flash' the aocx in place of its fpga.bin",
+			"neither %.400s nor %s shows a board name, so aclhost cannot tell the %s from other cards",
 			job->path, job->name, job->type->title);
 	return check_family(job, error);
 }

@@ -19,9 +19,8 @@ static int find_type(struct flash_job *job, const char *name, struct error *erro
 {
 	job->type = board_type_named(name);
 	if (!job->type)
-		return error_set(error, EINVAL,
-				 "cannot flash a board of type '%.64s'; use one of %s", name,
-				 board_type_names().text);
+		return error_set(error, EINVAL, NEXT_STEP("use one of %s", board_type_names().text),
+				 "cannot flash a board of type '%.64s'", name);
 	return 0;
 }
 
@@ -47,9 +46,8 @@ static int ask(const struct flash_job *job, struct error *error)
 	ret = confirm(warning.text, yes || (trust_kit && converts && job->card == CARD_KIT), error);
 	/* aocl has no way to pass --yes on. */
 	if (ret == -ENOTTY && trust_kit)
-		return error_set(
-			error, ENOTTY,
-			"there is no terminal to ask on; run 'aclhost flash --yes' to go on");
+		return error_set(error, ENOTTY, "run 'aclhost flash --yes' to go on",
+				 "there is no terminal to ask on");
 	return ret;
 }
 

@@ -18,23 +18,24 @@ static void compare_rom(const struct board *board, const struct image *image, st
 
 	if (!board->claimed && !board->info.holder.held) {
 		error_format(
-			&fit->unchecked,
-			"the board's name and its loaded design, because that needs write access to its node; ask a user who has it");
+			&fit->unchecked, "ask a user who has it",
+			"the board's name and its loaded design, because that needs write access to its node");
 		return;
 	}
 	if (!board->claimed) {
-		error_format(
-			&fit->unchecked,
-			"the board's name and its loaded design, because it is held by %s; ask again when it is free",
-			holder_text(&board->info.holder).text);
+		error_format(&fit->unchecked, "ask again when it is free",
+			     "the board's name and its loaded design, because it is held by %s",
+			     holder_text(&board->info.holder).text);
 		return;
 	}
 	if (board->info.fault && board_explain_fault(&board->info, &fit->unchecked))
 		error_prefix(&fit->unchecked, "the board's name and its loaded design, because ");
 	else if (!image->board.size)
-		error_format(&fit->unchecked, "the board's name, because the file names no board");
+		error_format(&fit->unchecked, NULL,
+			     "the board's name, because the file names no board");
 	else if (!design_board_name(board, word))
-		error_format(&fit->unchecked, "the board's name, because its ROM cannot be read");
+		error_format(&fit->unchecked, NULL,
+			     "the board's name, because its ROM cannot be read");
 	fit->loaded = !board->info.fault && design_hash(board, word) &&
 		      span_equals(image->rand_hash, span_of(word));
 }

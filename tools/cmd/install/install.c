@@ -73,10 +73,8 @@ static int find_sdk(struct error *error)
 	int ret = absolute_path(given_sdk, &sdk, error);
 
 	if (!ret && access(PATH("%s" SDK_COMMANDS, sdk.name), R_OK))
-		return error_set(error, ENOENT,
-				 "cannot read %.600s" SDK_COMMANDS
-				 ": %m; name the folder that INTELFPGAOCLSDKROOT names",
-				 sdk.name);
+		return error_set(error, ENOENT, "name the folder that INTELFPGAOCLSDKROOT names",
+				 "cannot read %.600s" SDK_COMMANDS ": %m", sdk.name);
 	if (!ret && sdk_has_own_list(sdk.name)) {
 		goal.sdk = sdk.name;
 		goal.library = goal.library ?: LIBRARY_14;
@@ -90,9 +88,8 @@ static int check_package(const char *package, struct error *error)
 			  !path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_14, package))))
 		return 0;
 	return error_set(
-		error, EPERM,
-		"another user can change %.600s, and so run code in every OpenCL program; make the package as root, in a folder that only root can change",
-		package);
+		error, EPERM, "make the package as root, in a folder that only root can change",
+		"another user can change %.600s, and so run code in every OpenCL program", package);
 }
 
 static int run(char *const *operands, struct error *error)
@@ -132,7 +129,7 @@ static int set_interface(const char *value, struct error *error)
 	else if (!strcmp(value, "14.1"))
 		goal.library = LIBRARY_14;
 	else
-		return error_set(error, EINVAL, "--mmd is 18.1 or 14.1, not '%.64s'", value);
+		return error_set(error, EINVAL, NULL, "--mmd is 18.1 or 14.1, not '%.64s'", value);
 	return 0;
 }
 
@@ -141,8 +138,9 @@ static int enable_type(const char *name, struct error *error)
 	const struct board_type *type = board_type_named(name);
 
 	if (!type || type->flags & ACLHOST_BOARD_REFUSED)
-		return error_set(error, EINVAL, "there is no type of board '%.64s'; give one of %s",
-				 name, board_type_names().text);
+		return error_set(error, EINVAL,
+				 NEXT_STEP("give one of %s", board_type_names().text),
+				 "there is no type of board '%.64s'", name);
 	goal.enable |= board_type_bit(type);
 	return 0;
 }
@@ -157,15 +155,17 @@ static int check_usage(char *const *operands, struct error *error)
 {
 	(void)operands;
 	if (!given_bsp != !given_to)
-		return error_set(error, EINVAL, "--bsp and --to go together; give both");
+		return error_set(error, EINVAL, "give both", "--bsp and --to go together");
 	if (given_bsp &&
 	    (goal.enable || goal.require_module || given_package || given_runtime || given_sdk))
-		return error_set(error, EINVAL,
-				 "--bsp changes nothing on the host; give it only --to and --mmd");
+		return error_set(error, EINVAL, "give it only --to and --mmd",
+				 "--bsp changes nothing on the host");
 	if (goal.force && !given_runtime)
-		return error_set(error, EINVAL, "--force is for --runtime; give both, or neither");
+		return error_set(error, EINVAL, "give both, or neither",
+				 "--force is for --runtime");
 	if (goal.no_module && goal.require_module)
-		return error_set(error, EINVAL, "give --no-module or --require-module, not both");
+		return error_set(error, EINVAL, NULL,
+				 "give --no-module or --require-module, not both");
 	return 0;
 }
 

@@ -24,10 +24,8 @@ struct job {
 
 static int in_the_way(const char *path, struct error *error)
 {
-	return error_set(
-		error, EEXIST,
-		"%.600s is in the way, as another package or a file of yours; move it, or choose a new folder",
-		path);
+	return error_set(error, EEXIST, "move it, or choose a new folder",
+			 "%.600s is in the way, as another package or a file of yours", path);
 }
 
 static int put_link(const char *path, const char *target, struct error *error)
@@ -209,17 +207,15 @@ static int check_places(const struct job *job, struct error *error)
 	struct path mark;
 
 	if (!access(PATH("%s" LIBRARY_FOLDER LIBRARY_18, root), F_OK))
-		return error_set(error, EINVAL,
-				 "%.600s is aclhost's package; name the vendor's BSP", root);
+		return error_set(error, EINVAL, "name the vendor's BSP",
+				 "%.600s is aclhost's package", root);
 	if (access(PATH("%s/%s/.", root, job->bsp.hardware.name), R_OK))
-		return error_set(error, ENOENT,
-				 "cannot read %.400s/%.200s: %m; install the BSP's hardware files",
-				 root, job->bsp.hardware.name);
+		return error_set(error, ENOENT, "install the BSP's hardware files",
+				 "cannot read %.400s/%.200s: %m", root, job->bsp.hardware.name);
 	if (strpbrk(job->to.name, ":,"))
-		return error_set(
-			error, EINVAL,
-			"search paths and aocl split '%.600s' at ':' or ','; choose another folder",
-			job->to.name);
+		return error_set(error, EINVAL, "choose another folder",
+				 "search paths and aocl split '%.600s' at ':' or ','",
+				 job->to.name);
 	if (!strcmp(job->to.name, root))
 		return in_the_way(root, error);
 	/* This link is made first, and tells a package of ours. Any other must hold no file. */

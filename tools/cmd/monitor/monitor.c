@@ -71,7 +71,7 @@ static int set_interval(const char *value, struct error *error)
 	interval = strtod(value, &end);
 	if (interval >= MIN_INTERVAL && interval <= MAX_INTERVAL && !span_trim(span_of(end)).size)
 		return 0;
-	return error_set(error, EINVAL, "--interval takes %g to %g seconds, not '%.64s'",
+	return error_set(error, EINVAL, NULL, "--interval takes %g to %g seconds, not '%.64s'",
 			 MIN_INTERVAL, MAX_INTERVAL, value);
 }
 
@@ -80,8 +80,9 @@ static int set_count(const char *value, struct error *error)
 	count = count_parse(value, MAX_COUNT);
 	if (count)
 		return 0;
-	return error_set(error, EINVAL, "--count takes a whole number from 1 to %d, not '%.64s'",
-			 MAX_COUNT, value);
+	return error_set(error, EINVAL, NULL,
+			 "--count takes a whole number from 1 to %d, not '%.64s'", MAX_COUNT,
+			 value);
 }
 
 static int set_expected(const char *value, struct error *error)
@@ -93,13 +94,12 @@ static int check_usage(char *const *operands, struct error *error)
 {
 	(void)operands;
 	if (as_prometheus && (as_json || interval || count))
-		return error_set(
-			error, EINVAL,
-			"--prometheus prints one sample; leave out --json, --interval and --count");
+		return error_set(error, EINVAL, "leave out --json, --interval and --count",
+				 "--prometheus prints one sample");
 	if (expected_boards && !as_prometheus)
-		return error_set(
-			error, EINVAL,
-			"--expect only adds a metric; add --prometheus, or use 'aclhost diagnose --expect'");
+		return error_set(error, EINVAL,
+				 "add --prometheus, or use 'aclhost diagnose --expect'",
+				 "--expect only adds a metric");
 	return 0;
 }
 

@@ -23,8 +23,8 @@ static int cannot_write(const char *path, struct error *error)
 {
 	int code = errno;
 
-	return error_set(error, code, "cannot write %.600s: %m; give another FILE, or - for stdout",
-			 path);
+	return error_set(error, code, "give another FILE, or - for stdout",
+			 "cannot write %.600s: %m", path);
 }
 
 static int compose(char **text, size_t *size, const struct tm *now, struct error *error)
@@ -51,10 +51,8 @@ static int compose(char **text, size_t *size, const struct tm *now, struct error
 	if (ferror(report.out) | fclose(report.out))
 		return cannot_write("the report", error);
 	if (forced && !report.forced_found)
-		return error_set(
-			error, ENOENT,
-			"there is no card at '%.64s'; 'aclhost report -' shows the addresses",
-			forced);
+		return error_set(error, ENOENT, "'aclhost report -' shows the addresses",
+				 "there is no card at '%.64s'", forced);
 	return 0;
 }
 
@@ -108,8 +106,8 @@ static int run(char *const *operands, struct error *error)
 static int set_forced(const char *value, struct error *error)
 {
 	if (forced)
-		return error_set(error, EINVAL,
-				 "--force-read takes one card; make a report for each");
+		return error_set(error, EINVAL, "make a report for each",
+				 "--force-read takes one card");
 	forced = value;
 	return 0;
 }

@@ -16,7 +16,7 @@ static int cannot(const char *action, const char *path, struct error *error)
 {
 	int code = errno;
 
-	return error_set(error, code, "cannot %s %s: %s%s", action, path, strerror(code),
+	return error_set(error, code, NULL, "cannot %s %s: %s%s", action, path, strerror(code),
 			 code == EACCES || code == EPERM ? "; run this as root" : "");
 }
 
@@ -68,8 +68,9 @@ int mode_reset(const struct mode *mode, struct error *error)
 	if (unlink(mode->rule) || fsync(mode->rules))
 		return error_set(
 			error, EIO,
-			"cannot remove %s: %m; the board is %s now, but remove that rule before the next boot",
-			mode->rule, ret ? "not safe" : "safe");
+			NEXT_STEP("the board is %s now, but remove that rule before the next boot",
+				  ret ? "not safe" : "safe"),
+			"cannot remove %s: %m", mode->rule);
 	return ret;
 }
 

@@ -76,7 +76,7 @@ static int expect_mode(struct board *board, bool fast, struct error *error)
 
 	if (ret || fast == !!(board->info.caps & ACLHOST_CAP_FAST_DMA))
 		return ret;
-	return error_set(error, EBUSY, "%s: another process changed the DMA mode; try again",
+	return error_set(error, EBUSY, "try again", "%s: another process changed the DMA mode",
 			 board->id.name);
 }
 
@@ -130,8 +130,8 @@ static int turn_on(struct tune *tune, struct error *error)
 
 	if (board->info.caps & ACLHOST_CAP_NO_DMA_MODE)
 		return error_set(
-			error, EOPNOTSUPP,
-			"%s has no fast mode, because its DMA engine lacks the MODE register; leave it in safe mode",
+			error, EOPNOTSUPP, "leave it in safe mode",
+			"%s has no fast mode, because its DMA engine lacks the MODE register",
 			board->id.name);
 	ret = buffer_get(&tune->small, MEMTEST_AREA, PAGES_SMALL, error);
 	ret = ret ?: buffer_get(&tune->huge, MEMTEST_AREA, PAGES_HUGE, error);
