@@ -4,7 +4,7 @@
 MODEL_CORE := $(call objects,$(addprefix tests/model/,bar4.c board.c bodies.c channel.c chips.c dma.c \
 	irq.c kernel.c knobs.c launch.c like.c link.c mailbox.c memory.c mover.c pll.c pr.c printer.c \
 	profile.c profiler.c trace.c unit.c violation.c wiring.c) \
-	$(addprefix mmd/core/,autodiscovery.c error.c image.c image_kind.c line.c span.c))
+	$(addprefix mmd/core/,error.c image/autodiscovery.c image/container.c image/kinds.c line.c span.c))
 
 MODEL_GLUE := $(call objects,tests/model/port.c tests/model/qemu.c)
 
