@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-TOOL_OBJECTS := $(call objects,tools/command.c $(wildcard tools/*/*.c tools/*/*/*.c))
+TOOL_OBJECTS := $(call objects,tools/command.c tools/command_list.c $(wildcard tools/*/*.c tools/*/*/*.c))
 
 # GLib 2.56 is that of RHEL 8. The library never uses it.
 GLIB_CPPFLAGS := $(patsubst -I%,-isystem %,$(shell pkg-config --cflags glib-2.0 2>/dev/null)) \

@@ -7,18 +7,6 @@
 
 #define MAX_EXPECTED_BOARDS 1024
 
-extern const struct command list_command, doctor_command, diagnose_command, inspect_command,
-	program_command, flash_command, bench_command, tune_command, install_command,
-	uninstall_command, monitor_command, scrub_command, report_command, reset_command,
-	adopt_command;
-
-const struct command *const commands[] = {
-	&list_command,	  &doctor_command,  &diagnose_command,	&inspect_command,
-	&program_command, &flash_command,   &bench_command,	&tune_command,
-	&adopt_command,	  &install_command, &uninstall_command, &monitor_command,
-	&scrub_command,	  &report_command,  &reset_command,	NULL,
-};
-
 bool as_json;
 
 int parse_expected_boards(const char *value, long *count, struct error *error)

@@ -20,10 +20,12 @@ struct command_option {
 	 */
 	const char *value;
 	const char *help; /* whole sentences */
-	/* Where it goes: one of these three. */
+	/* Where it goes: one of these four. */
 	bool *flag;
 	const char **text;
+	long *number; /* from 1 to max */
 	int (*parse)(const char *value, struct error *error);
+	long max;
 };
 
 struct command {

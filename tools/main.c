@@ -10,6 +10,7 @@
 #include "tools/command.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/say.h"
+#include "tools/lib/size.h"
 
 #define HELP_WIDTH 80
 /* Beyond every letter, for getopt. */
@@ -97,6 +98,13 @@ static int set_option(const struct command *command, int key, struct error *erro
 		*option->flag = true;
 	if (option->text)
 		*option->text = optarg;
+	if (option->number && optarg) {
+		*option->number = count_parse(optarg, option->max);
+		if (!*option->number)
+			return error_set(error, EINVAL, NULL,
+					 "--%s takes a whole number from 1 to %ld, not '%.64s'",
+					 option->name, option->max, optarg);
+	}
 	return option->parse ? option->parse(optarg, error) : 0;
 }
 
