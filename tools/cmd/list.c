@@ -5,7 +5,6 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
-#include "tools/lib/words.h"
 
 #define ROW "%-18s %-12s %-35s %-7s %-8s %-10s %-4s %s"
 
@@ -46,7 +45,7 @@ static void print_row(const struct card *card)
 	printf(ROW, or_dash(card->id.name), card->id.address, or_dash(card_description(card)),
 	       memory, link, or_dash(base_revision(card).text), or_dash(dma_mode(card)),
 	       card_state_name(card->state));
-	puts(held_by_text(card).text);
+	print_held_by(card);
 	print_below_row(error_line(&card->problem).text);
 	if (info->caps & ACLHOST_CAP_UNEXAMINED && !info->fault)
 		puts("    it has come back after a fault; the next job or 'aclhost diagnose' restores its link speed and reads its base image again");
@@ -98,7 +97,7 @@ static void print_json(const struct inventory *inventory)
 static int run(char *const *operands, struct error *error)
 {
 	struct inventory inventory;
-	int ret = inventory_look(&inventory, error) ?: inventory_add_unknown(&inventory, error);
+	int ret = inventory_take_readable(&inventory, error) ?: inventory_add_unknown(&inventory, error);
 
 	(void)operands;
 	if (!ret && as_json)

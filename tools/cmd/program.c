@@ -7,7 +7,6 @@
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
 #include "tools/lib/program.h"
-#include "tools/lib/words.h"
 
 static bool dry_run, if_needed, force_jtag, any_board_name;
 
@@ -46,8 +45,11 @@ static void print_result(const struct board *board, const struct program_job *jo
 							    : "",
 				   dry_run ? ", because " : "", dry_run ? job->choice.reason : "");
 	printf("%s: %s\n", board->id.name, line.text);
-	if (!job || !dry_run)
-		printf("%s: kernel clock %s\n", board->id.name, clock_text(clock).text);
+	if (!job || !dry_run) {
+		g_autofree char *figures = clock_text(clock);
+
+		printf("%s: kernel clock %s\n", board->id.name, figures);
+	}
 }
 
 static bool is_loaded(const struct board *board, const struct image *image)

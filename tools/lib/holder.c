@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/holder.h"
 
+#include <glib.h>
 #include <poll.h>
 #include <pwd.h>
 #include <regex.h>
@@ -10,9 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "mmd/core/error.h"
+#include "mmd/core/board.h"
 #include "tools/lib/process.h"
-#include "tools/lib/text.h"
 
 #define SEARCH_WAIT_MS 3000
 
@@ -31,11 +31,21 @@ static const struct source {
 	{ "pbs", "environ", '\0', "^PBS_JOBID=" JOB_ID "$" },
 };
 
-struct line holder_user(const struct aclhost_holder *holder)
+char *holder_text(const struct aclhost_holder *holder)
+{
+	char text[HOLDER_TEXT_SIZE];
+
+	if (!holder->held)
+		return NULL;
+	board_holder_text(holder, text);
+	return g_strdup(text);
+}
+
+const char *holder_user(const struct aclhost_holder *holder)
 {
 	const struct passwd *user = getpwuid(holder->uid);
 
-	return line_format("%s", user ? user->pw_name : "");
+	return user ? user->pw_name : "";
 }
 
 static void search(FILE *file, const struct source *source, struct batch_job *job)
@@ -61,13 +71,15 @@ static void search(FILE *file, const struct source *source, struct batch_job *jo
 static struct batch_job find_job(const struct aclhost_holder *holder)
 {
 	struct batch_job job = { .scheduler = "" };
+	g_autofree char *folder = g_strdup_printf("/proc/%d", holder->pid);
 	struct stat process;
 
 	/* A child can keep the claim of a process that has ended, and whose PID is used again. */
-	if (stat(PATH("/proc/%d", holder->pid), &process) || process.st_uid != holder->uid)
+	if (stat(folder, &process) || process.st_uid != holder->uid)
 		return job;
 	for (size_t i = 0; !*job.id && i < ARRAY_SIZE(sources); i++) {
-		FILE *file = fopen(PATH("/proc/%d/%s", holder->pid, sources[i].file), "re");
+		g_autofree char *path = g_build_filename(folder, sources[i].file, NULL);
+		FILE *file = fopen(path, "re");
 
 		if (file) {
 			search(file, &sources[i], &job);

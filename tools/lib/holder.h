@@ -4,7 +4,6 @@
 #define TOOLS_LIB_HOLDER_H
 
 #include "driver/uapi/aclhost.h"
-#include "mmd/core/line.h"
 
 /* Both texts are empty if no job is known. */
 struct batch_job {
@@ -12,8 +11,10 @@ struct batch_job {
 	char id[64];
 };
 
-/* Empty if the user has no name here. */
-struct line holder_user(const struct aclhost_holder *holder);
+/* Its command, PID and user ID, for g_free(). NULL if nobody holds the board. */
+char *holder_text(const struct aclhost_holder *holder);
+/* Empty if the user has no name here. The next call overwrites it. */
+const char *holder_user(const struct aclhost_holder *holder);
 /* From its cgroup, or else from its environment if we may read that. */
 struct batch_job holder_job(const struct aclhost_holder *holder);
 

@@ -2,40 +2,100 @@
 #include "tools/lib/inventory.h"
 
 #include <errno.h>
-#include <stdio.h>
+#include <grp.h>
+#include <math.h>
+#include <pwd.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 #include "mmd/core/select.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/module.h"
-#include "tools/lib/node_access.h"
 #include "tools/lib/sysfs.h"
 
 #define DEVICE "/sys/bus/pci/devices/%s"
+#define DENIED "no permission to read and write its node"
+#define GROUP_MAY_USE (S_IRGRP | S_IWGRP)
 
-static int no_memory(struct error *error)
+static bool is_member(const struct passwd *user, const struct group *group)
 {
-	return error_set(error, ENOMEM, "free some", "no memory to list the boards");
+	return user->pw_gid == group->gr_gid ||
+	       g_strv_contains((const char *const *)group->gr_mem, user->pw_name);
 }
 
-static struct card *add_card(struct inventory *inventory)
+static void explain_group(gid_t gid, struct error *error)
 {
-	struct card *cards = reallocarray(inventory->cards, inventory->count + 1, sizeof(*cards));
+	const struct passwd *user = getpwuid(geteuid());
+	const struct group *group = getgrgid(gid);
 
-	if (!cards)
-		return NULL;
-	inventory->cards = cards;
-	return memset(&cards[inventory->count++], 0, sizeof(*cards));
+	if (!user || !group)
+		error_format(error, "give the container or the job that group",
+			     DENIED ", which belongs to group %u", gid);
+	else if (is_member(user, group))
+		error_format(error, "log in again",
+			     DENIED ", because this session began before %s joined the group %s",
+			     user->pw_name, group->gr_name);
+	else
+		error_format(error,
+			     NEXT_STEP("run 'sudo usermod -aG %s %s', and log in again",
+				       group->gr_name, user->pw_name),
+			     DENIED ", because %s is not in the group %s", user->pw_name,
+			     group->gr_name);
 }
 
-static void examine_bound(struct card *card, const struct board_id *id, bool looking)
+static void explain_denial(const char *path, struct error *error)
+{
+	struct stat node;
+
+	/* A cgroup answers EPERM, whatever the node's mode. */
+	if (stat(path, &node) || !access(path, R_OK | W_OK) || errno != EACCES)
+		error_format(error, "ask the scheduler for it, or pass it in",
+			     DENIED ", because this job or container was not given the board");
+	else if (!node.st_gid || (node.st_mode & GROUP_MAY_USE) != GROUP_MAY_USE)
+		error_format(
+			error,
+			"unless the operator wants that, apply aclhost's udev rule with 'sudo udevadm trigger --settle --subsystem-match=aclhost'",
+			DENIED ", which is open to no group of users");
+	else
+		explain_group(node.st_gid, error);
+}
+
+/* Replaces the error of a failed board_open(), where more can be said. Names no board. */
+static void explain_node(const struct board_id *id, int result, struct error *error)
+{
+	g_autofree char *path = g_strconcat("/dev/", id->name, NULL);
+
+	if (result == -EACCES)
+		explain_denial(path, error);
+	else if (result == -EPROTO)
+		error_advise(error, "when no job runs, run 'sudo aclhost install' on the host");
+	else if (result == -ENOENT)
+		error_format(
+			error,
+			"in a container pass this node in, and on the host, when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",
+			"its node is missing from /dev");
+}
+
+static struct card *add_card(struct inventory *inventory, const char *address)
+{
+	struct card *card;
+
+	inventory->cards = g_renew(struct card, inventory->cards, inventory->count + 1);
+	card = &inventory->cards[inventory->count++];
+	*card = (struct card){ .index = -1, .celsius = NAN };
+	g_strlcpy(card->id.address, address, sizeof(card->id.address));
+	return card;
+}
+
+static void examine_bound(struct card *card, const struct board_id *id, bool read_is_enough)
 {
 	struct board board;
 	int ret = board_open(&board, id, &card->problem);
 
 	card->id = *id;
-	if (ret == -EACCES && looking) {
+	if (ret == -EACCES && read_is_enough) {
 		ret = board_open_read_only(&board, id, &card->problem);
 		card->read_only = !ret;
 	}
@@ -46,49 +106,37 @@ static void examine_bound(struct card *card, const struct board_id *id, bool loo
 		explain_node(id, ret, &card->problem);
 		return;
 	}
-	card->info = board.info;
+	card_set_info(card, &board.info);
 	card->design = board_design(&board);
-	card->type = board_type_named(board.info.type);
 	board_close(&board);
-
-	card->state = card->info.holder.held ? CARD_HELD : CARD_FREE;
-	if (card->info.fault) {
-		card->state = CARD_FAULT;
+	if (card->info.fault)
 		board_explain_fault(&card->info, &card->problem);
-	}
 }
 
-static int add_bound(struct inventory *inventory, struct error *error)
+static int add_bound(struct inventory *inventory, bool read_is_enough, struct error *error)
 {
 	struct board_id *ids;
 	int count = scan_boards(&ids, error);
-	int ret = count < 0 ? count : 0;
 
-	for (int i = 0; i < count && !ret; i++) {
-		struct card *card = add_card(inventory);
-
-		if (card)
-			examine_bound(card, &ids[i], inventory->looking);
-		else
-			ret = no_memory(error);
-	}
+	for (int i = 0; i < count; i++)
+		examine_bound(add_card(inventory, ids[i].address), &ids[i], read_is_enough);
 	free(ids);
-	return ret;
+	return MIN(count, 0);
 }
 
-static void examine_unbound(struct card *card, const struct board_type *type, const char *address)
+static void examine_unbound(struct card *card, const struct board_type *type)
 {
+	const char *address = card->id.address;
 	const struct line bound = sysfs_text("pci", address, "driver");
 	const char *driver = bound.text;
 
-	snprintf(card->id.address, sizeof(card->id.address), "%s", address);
 	if (type->flags & ACLHOST_BOARD_REFUSED) {
 		card->state = CARD_UNSUPPORTED;
 		error_format(&card->problem, "keep the vendor's driver for it",
 			     "aclhost does not drive the %s, because %s", type->title, type->risk);
 	} else if (*driver && strcmp(driver, DRIVER_NAME) != 0) {
 		card->state = CARD_OTHER_DRIVER;
-		if (starts_with(driver, "aclpci"))
+		if (g_str_has_prefix(driver, "aclpci"))
 			error_format(
 				&card->problem,
 				"run 'sudo aclhost install', which sets the vendor's module aside",
@@ -144,11 +192,9 @@ static size_t find_card(const struct inventory *inventory, const char *given, st
 {
 	size_t matches = 0;
 
-	if (!inventory->cards)
-		return 0;
-	for (size_t i = 0; i < inventory->count; i++) {
-		if (board_id_matches(&inventory->cards[i].id, given)) {
-			*found = &inventory->cards[i];
+	for_each_card(card, inventory) {
+		if (board_id_matches(&card->id, given)) {
+			*found = card;
 			matches++;
 		}
 	}
@@ -161,13 +207,12 @@ static int add_pci_device(const char *address, void *inventory, struct error *er
 	const struct board_type *type = board_type_of_ids(&ids);
 	struct card *card;
 
+	(void)error;
 	if (!type)
 		return 0;
 	if (!find_card(inventory, address, &card)) {
-		card = add_card(inventory);
-		if (!card)
-			return no_memory(error);
-		examine_unbound(card, type, address);
+		card = add_card(inventory, address);
+		examine_unbound(card, type);
 	}
 	if (!card->type)
 		card->type = type;
@@ -188,14 +233,11 @@ static int add_unknown(const char *address, void *inventory, struct error *error
 	struct pci_ids ids = sysfs_pci_ids(address);
 	struct card *card;
 
+	(void)error;
 	if (!pci_ids_are_accelerator(&ids) || find_card(inventory, address, &card))
 		return 0;
-	card = add_card(inventory);
-	if (!card)
-		return no_memory(error);
-	snprintf(card->id.address, sizeof(card->id.address), "%s", address);
+	card = add_card(inventory, address);
 	card->state = CARD_UNKNOWN;
-	card->index = -1;
 	explain_unknown(&ids, &card->problem);
 	return 0;
 }
@@ -209,12 +251,12 @@ int inventory_add_unknown(struct inventory *inventory, struct error *error)
 	return ret;
 }
 
-static int take(struct inventory *inventory, bool looking, struct error *error)
+static int take(struct inventory *inventory, bool read_is_enough, struct error *error)
 {
 	int ret;
 
-	*inventory = (struct inventory){ .looking = looking };
-	ret = add_bound(inventory, error);
+	*inventory = (struct inventory){ 0 };
+	ret = add_bound(inventory, read_is_enough, error);
 	if (!ret)
 		ret = sysfs_each("pci", NULL, add_pci_device, inventory, error);
 	if (ret)
@@ -232,20 +274,15 @@ int inventory_take(struct inventory *inventory, struct error *error)
 	return take(inventory, false, error);
 }
 
-int inventory_look(struct inventory *inventory, struct error *error)
+int inventory_take_readable(struct inventory *inventory, struct error *error)
 {
 	return take(inventory, true, error);
 }
 
 void inventory_free(struct inventory *inventory)
 {
-	free(inventory->cards);
+	g_free(inventory->cards);
 	*inventory = (struct inventory){ 0 };
-}
-
-int64_t card_numa_node(const struct card *card)
-{
-	return sysfs_number("pci", card->id.address, "numa_node");
 }
 
 /*
@@ -259,9 +296,7 @@ static int find_index(const struct inventory *inventory, int index, struct card 
 	int usable = 0;
 
 	*found = NULL;
-	for (size_t i = 0; i < inventory->count; i++) {
-		struct card *card = &inventory->cards[i];
-
+	for_each_card(card, inventory) {
 		if (card->index == index)
 			*found = card;
 		if (card_has_info(card) && !card->read_only && usable++ == index)
@@ -299,35 +334,33 @@ int inventory_find(const struct inventory *inventory, const char *given, struct 
 
 int inventory_identify(const char *given, struct board_id *id, struct error *error)
 {
-	struct inventory inventory;
+	g_auto(Inventory) inventory = { 0 };
 	struct card *card;
 	int ret = inventory_take(&inventory, error);
 
 	ret = ret ?: inventory_find(&inventory, given, &card, error);
 	if (!ret)
 		*id = card->id;
-	inventory_free(&inventory);
 	return ret;
 }
 
-static int open_given(struct board *board, const char *given, bool looking, struct error *error)
+static int open_given(struct board *board, const char *given, bool read_is_enough,
+		      struct error *error)
 {
-	struct inventory inventory;
+	g_auto(Inventory) inventory = { 0 };
 	struct card *card;
-	int ret = take(&inventory, looking, error);
+	int ret = take(&inventory, read_is_enough, error);
 
+	ret = ret ?: inventory_find(&inventory, given, &card, error);
 	if (ret)
 		return ret;
-	ret = inventory_find(&inventory, given, &card, error);
-	if (!ret && !card_has_info(card)) {
+	if (!card_has_info(card)) {
 		*error = card->problem;
-		ret = error_wrap(error, ENODEV, "%s: ", given);
+		return error_wrap(error, ENODEV, "%s: ", given);
 	}
-	if (!ret)
-		ret = board_open(board, &card->id, error);
-	if (ret == -EACCES && looking)
+	ret = board_open(board, &card->id, error);
+	if (ret == -EACCES && read_is_enough)
 		ret = board_open_read_only(board, &card->id, error);
-	inventory_free(&inventory);
 	return ret;
 }
 
@@ -336,21 +369,7 @@ int inventory_open(struct board *board, const char *given, struct error *error)
 	return open_given(board, given, false, error);
 }
 
-int inventory_open_or_look(struct board *board, const char *given, struct error *error)
+int inventory_open_readable(struct board *board, const char *given, struct error *error)
 {
 	return open_given(board, given, true, error);
-}
-
-const char *card_state_name(enum card_state state)
-{
-	static const char *const names[] = {
-		[CARD_FREE] = "free",		[CARD_HELD] = "held",
-		[CARD_FAULT] = "fault",		[CARD_NO_PERMISSION] = "no-permission",
-		[CARD_NO_NODE] = "no-node",	[CARD_NOT_ENABLED] = "not-enabled",
-		[CARD_NO_MODULE] = "no-module", [CARD_OTHER_DRIVER] = "other-driver",
-		[CARD_UNBOUND] = "unbound",	[CARD_UNSUPPORTED] = "unsupported",
-		[CARD_UNKNOWN] = "unknown",	[CARD_WRONG_MODULE] = "wrong-module",
-	};
-
-	return names[state];
 }

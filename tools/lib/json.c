@@ -100,7 +100,7 @@ void json_holder(const struct aclhost_info *info)
 	json_text("command", holder->command);
 	json_number_if("pid", holder->pid, holder->pid);
 	json_number("uid", holder->uid);
-	json_text("user", holder_user(holder).text);
+	json_text("user", holder_user(holder));
 	json_text("scheduler", job.scheduler);
 	json_text("job", job.id);
 	json_number_if("since", info->held_since, (int64_t)info->held_since);

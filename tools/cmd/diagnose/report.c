@@ -14,9 +14,9 @@
 #include "mmd/core/heat.h"
 #include "tools/cmd/diagnose/diagnose.h"
 #include "tools/command.h"
+#include "tools/lib/holder.h"
 #include "tools/lib/json.h"
 #include "tools/lib/size.h"
-#include "tools/lib/words.h"
 
 #define ROW "%-18s %-8s "
 #define INDENT "                            "
@@ -61,8 +61,11 @@ static void print_details(const struct diagnosis *diagnosis)
 	       PCI_FUNC(info->pci_devfn), info->link_gen, info->link_width);
 	if (diagnosis->has_temperature)
 		printf(INDENT "FPGA temperature = %.1f degrees C.\n", diagnosis->celsius);
-	if (diagnosis->clock.measured || diagnosis->checks[CHECK_CLOCK] == VERDICT_PASSED)
-		printf(INDENT "Kernel clock: %s.\n", clock_text(&diagnosis->clock).text);
+	if (diagnosis->clock.measured || diagnosis->checks[CHECK_CLOCK] == VERDICT_PASSED) {
+		g_autofree char *figures = clock_text(&diagnosis->clock);
+
+		printf(INDENT "Kernel clock: %s.\n", figures);
+	}
 	if (info->caps & ACLHOST_CAP_NO_DMA_MODE)
 		puts(INDENT
 		     "The DMA engine lacks MODE, so safe mode waits for the last flag of each batch, as the vendor's driver does.");
@@ -142,12 +145,13 @@ static void write_card(const struct diagnosis *diagnosis)
 {
 	const struct card *card = &diagnosis->card;
 	const struct error warning = warning_of(diagnosis);
+	g_autofree char *holder = holder_text(&card->info.holder);
 	bool measured = diagnosis->checks[CHECK_SPEED] == VERDICT_PASSED;
 
 	json_object(NULL);
 	json_board(&card->id);
 	json_text("result", verdicts[diagnosis->verdict].word);
-	json_text("held_by", holder_text(&card->info.holder).text);
+	json_text("held_by", holder);
 	json_holder(&card->info);
 	json_real("celsius", diagnosis->has_temperature ? diagnosis->celsius : NAN);
 	json_clock(&diagnosis->clock);

@@ -8,8 +8,9 @@
 #include "tools/command.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/autodiscovery_xml.h"
+#include "tools/lib/holder.h"
 #include "tools/lib/image_file.h"
-#include "tools/lib/words.h"
+#include "tools/lib/inventory.h"
 
 /* Only a claim gives access to the ROM, which has the board's name and the design's hash. */
 static void compare_rom(const struct board *board, const struct image *image, struct fit *fit)
@@ -23,9 +24,11 @@ static void compare_rom(const struct board *board, const struct image *image, st
 		return;
 	}
 	if (!board->claimed) {
+		g_autofree char *holder = holder_text(&board->info.holder);
+
 		error_format(&fit->unchecked, "ask again when it is free",
 			     "the board's name and its loaded design, because it is held by %s",
-			     holder_text(&board->info.holder).text);
+			     holder);
 		return;
 	}
 	if (board->info.fault && board_explain_fault(&board->info, &fit->unchecked))
@@ -46,7 +49,7 @@ static int check_fit(struct inspection *found, const char *given, struct fit *fi
 {
 	const struct program_options options = { .label = found->label };
 	struct board board;
-	int ret = inventory_open_or_look(&board, given, error);
+	int ret = inventory_open_readable(&board, given, error);
 
 	if (ret)
 		return ret;

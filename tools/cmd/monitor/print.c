@@ -8,7 +8,6 @@
 #include "mmd/core/heat.h"
 #include "tools/cmd/monitor/monitor.h"
 #include "tools/lib/json.h"
-#include "tools/lib/words.h"
 
 #define NAME_COLUMN "%-18s"
 
@@ -35,7 +34,7 @@ static void print_status(const struct reading *reading)
 	printf("  %s", card_state_name(card->state));
 	if (*reading->fault.text && strcmp(reading->fault.text, "none") != 0)
 		printf(" (%s)", reading->fault.text);
-	puts(held_by_text(card).text);
+	print_held_by(card);
 }
 
 static void print_troubles(const struct reading *reading)

@@ -72,7 +72,7 @@ static void print_jobs(const struct sample *sample)
 			continue;
 		job = holder_job(holder);
 		begin_line("job_info", reading);
-		add_label("user", holder_user(holder).text);
+		add_label("user", holder_user(holder));
 		add_label("scheduler", job.scheduler);
 		/* Prometheus keeps the label "job" for itself. */
 		add_label("job_id", job.id);

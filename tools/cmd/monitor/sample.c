@@ -106,7 +106,7 @@ int sample_take(struct sample *sample, const struct sample *before, const char *
 		struct error *error)
 {
 	struct inventory inventory;
-	int ret = inventory_look(&inventory, error);
+	int ret = inventory_take_readable(&inventory, error);
 
 	*sample = (struct sample){ .time = time(NULL), .clock_ns = clock_ns() };
 	if (ret)
