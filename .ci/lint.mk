@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # FILES="a.c b.h" narrows lint-format and lint-tidy. Warnings are errors with CI=true.
 
-.PHONY: lint lint-driver lint-fallbacks lint-format lint-tidy lint-shell lint-python tidy-files
+.PHONY: lint lint-circles lint-driver lint-fallbacks lint-format lint-tidy lint-shell lint-python \
+	tidy-files
 
 LINT_TREE = $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n')
 FILES = $(filter-out .ci/% driver/% tests/driver/debug/planted/% tests/tools/install/vendor/% \
@@ -11,7 +12,7 @@ SCRIPTS = $(shell grep -lIE '^\#(!/.*sh\b| shellcheck shell=)' $(filter-out %.md
 lint:
 	@tests/vm/deps packages build vm test lint
 	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) lint-format lint-shell lint-python lint-tidy lint-driver \
-		lint-fallbacks
+		lint-fallbacks lint-circles
 
 # Sparse never fails a build, so any diagnostic in the log counts.
 lint-driver: build/deps/kselftest/stamp build/deps/linux-6.1/stamp
@@ -36,6 +37,10 @@ lint-fallbacks: build/lint/lacks.h build/deps/linux-6.1/stamp
 	$(MAKE) -s module KDIR=$(CURDIR)/build/deps/linux-6.1/headers MODULE_DIR=build/lint/fallbacks \
 		cmd_features='cp $(abspath $<) $$@' W=1
 	cmp $< build/lint/fallbacks/driver/lacks.h
+
+lint-circles: lint-driver $(MMD_OBJECTS) $(CORE_OBJECTS) $(TOOL_OBJECTS)
+	@.ci/circles $(filter %.o,$^)
+	@.ci/circles $(patsubst %.c,build/lint/module/%.o,$(filter-out %/features.c,$(wildcard driver/*.c)))
 
 lint-format:
 	@clang-format --dry-run $(if $(CI),--Werror) $(FILES)

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
-/* The device node: checks each request's form and hands it on. */
+/* The device file: checks each request's form and hands it on. */
 #include <linux/compat.h>
 #include <linux/fs.h>
 #include <linux/module.h>

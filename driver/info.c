@@ -63,7 +63,7 @@ void aclhost_refresh(struct aclhost_board *board)
 
 static u32 capabilities(struct aclhost_board *board, const struct aclhost_identity *identity)
 {
-	return board->type.family->caps | ACLHOST_CAP_CLOCK | ACLHOST_CAP_POLL |
+	return board->type.family->caps |
 	       (READ_ONCE(board->needs_recheck) ? ACLHOST_CAP_UNEXAMINED : 0) |
 	       aclhost_design_caps(board) |
 	       (READ_ONCE(board->flags_each) ? 0 : ACLHOST_CAP_NO_DMA_MODE) |

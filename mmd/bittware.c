@@ -84,19 +84,19 @@ static int translate(int id, struct error *error)
 	}
 }
 
-/* The node is open only for the call, so a monitor does not keep the module in use. */
+/* The device file is open only for the call, so a monitor does not keep the module in use. */
 static int reply_card(const struct reply *reply, const char *name, int id)
 {
 	int query = translate(id, reply->error);
-	struct board_id node;
+	struct board_id board_id;
 	struct board board;
 	int ret;
 
 	if (query < 0)
 		return query;
-	ret = session_board_node(name, &node, reply->error);
+	ret = session_board_id(name, &board_id, reply->error);
 	if (!ret)
-		ret = board_open(&board, &node, reply->error);
+		ret = board_open(&board, &board_id, reply->error);
 	if (ret)
 		return ret;
 	ret = reply_board(reply, &board, (aocl_mmd_info_t)query);

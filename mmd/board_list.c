@@ -24,7 +24,7 @@ static bool is_shortage(int result)
 	return result == -EMFILE || result == -ENFILE || result == -ENOMEM;
 }
 
-/* Being denied a node is how a job is kept from a board. Any other failure is news. */
+/* Being denied a device file is how a job is kept from a board. Any other failure is news. */
 static int keep_usable(struct board_id *ids, int count, struct error *error)
 {
 	int kept = 0;

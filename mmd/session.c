@@ -28,7 +28,7 @@ struct slot {
 	pthread_mutex_t lock;
 	struct session *owner; /* from the start of open to the end of close; under process_lock */
 	struct session *session; /* the same, while its handle is valid */
-	struct board_id node;	 /* set if the host may have probed the board anew */
+	struct board_id id;	 /* set if the host may have probed the board anew */
 	struct aclhost_holder long_holder;
 	int generation;
 	int repair_handle; /* offered by the last open, and not used yet */
@@ -84,23 +84,23 @@ __attribute__((constructor)) static void watch_forks(void)
 	pthread_atfork(before_fork, after_fork, forget_sessions);
 }
 
-static struct board_id node_of(struct slot *slot)
+static struct board_id id_of(struct slot *slot)
 {
-	struct board_id node;
+	struct board_id id;
 
 	pthread_mutex_lock(&slot->lock);
-	node = *slot->node.name ? slot->node : *list_board((int)(slot - slots));
+	id = *slot->id.name ? slot->id : *list_board((int)(slot - slots));
 	pthread_mutex_unlock(&slot->lock);
-	return node;
+	return id;
 }
 
-int session_board_node(const char *name, struct board_id *node, struct error *error)
+int session_board_id(const char *name, struct board_id *id, struct error *error)
 {
 	int index = list_find(name, error);
 
 	if (index < 0)
 		return index;
-	*node = node_of(&slots[index]);
+	*id = id_of(&slots[index]);
 	return 0;
 }
 
@@ -122,7 +122,7 @@ static int claim(struct slot *slot, struct board *board, struct error *error)
 static void end_session(struct slot *slot, struct session *session)
 {
 	pthread_mutex_lock(&slot->lock);
-	slot->node = session->board.id;
+	slot->id = session->board.id;
 	pthread_mutex_unlock(&slot->lock);
 	board_release(&session->board);
 
@@ -143,7 +143,7 @@ static int check_health(struct board *board, const struct runtime *caller, struc
 
 static int take_slot(struct slot *slot, struct session *session, struct error *error)
 {
-	struct board_id node = node_of(slot);
+	struct board_id id = id_of(slot);
 	int ret;
 
 	pthread_mutex_lock(&process_lock);
@@ -152,7 +152,7 @@ static int take_slot(struct slot *slot, struct session *session, struct error *e
 				"%s is already open in this process (pid %d)", session->name,
 				getpid());
 	else
-		ret = reserve_open((int)(slot - slots), &session->board, &node, error);
+		ret = reserve_open((int)(slot - slots), &session->board, &id, error);
 	if (!ret)
 		slot->owner = session;
 	pthread_mutex_unlock(&process_lock);
@@ -337,7 +337,7 @@ struct session *session_get(int handle, struct error *error)
 		return session;
 	if (session_plain_handle(handle) != handle)
 		error_format(error,
-			     "mend the cause that was named then, and start the program again",
+			     "remove the cause that was named then, and start the program again",
 			     "%s cannot be used, because programming it failed",
 			     list_board(~handle % MAX_BOARDS)->name);
 	else

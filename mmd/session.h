@@ -99,7 +99,7 @@ struct session {
 
 /* session.c: handles */
 /* Where to open a board of the list without claiming it. */
-int session_board_node(const char *name, struct board_id *node, struct error *error);
+int session_board_id(const char *name, struct board_id *id, struct error *error);
 int session_open(const char *name, const struct runtime *caller, struct error *error);
 /*
  * For a board that needs programming, session_open() gives the complement of a

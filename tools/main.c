@@ -28,7 +28,7 @@ static int show_overview(void)
 	     "  --version    show the version\n"
 	     "The words 'help', 'help COMMAND' and 'version' do the same.\n\n"
 	     "A board is given by name (acla10_ref0), by its index in 'aclhost list' (0 or\n"
-	     "acl0), by PCI address (3b:00.0), or by the path of its node or of a link to it.\n"
+	     "acl0), by PCI address (3b:00.0), or by its device file or a link to that.\n"
 	     "Exit status: 0 fine, 1 failed, 2 wrong usage.");
 	return EXIT_SUCCESS;
 }

@@ -1,8 +1,8 @@
 /* SPDX-License-Identifier: GPL-2.0-only WITH Linux-syscall-note */
 /*
- * The interface of an aclhost device node.
+ * The interface of an aclhost device file.
  *
- * Opening a node is shared and does not touch the board. GET_INFO, GET_DESIGN
+ * Opening one is shared and does not touch the board. GET_INFO, GET_DESIGN
  * and GET_TEMPERATURE need only read access, and never write to the board. The
  * other calls, but for RESERVE, need the claim, which one open file holds until
  * RELEASE or its last close.
@@ -11,11 +11,10 @@
  * 64 bits. Structures only grow, and either side may be the newer one. The
  * driver uses the newest form that it knows and that fits whole in the caller's
  * size (EINVAL if none does). The rest must be zero (else E2BIG) and stays so.
- * In a reply, size is the number of bytes that the driver filled in; interface
- * version 0 left it as it was. Unknown flags, and non-zero reserved fields in
- * what is passed in, give EINVAL.
+ * In a reply, size is the number of bytes that the driver filled in. Unknown
+ * flags, and non-zero reserved fields in what is passed in, give EINVAL.
  *
- * With ACLHOST_CAP_POLL, a node can be polled:
+ * A device file can be polled:
  *   POLLIN   this file holds the claim, and the kernel interrupt has come since
  *            WAIT_KERNEL last armed it
  *   POLLERR  the board has a fault
@@ -74,6 +73,7 @@ struct aclhost_holder {
 	char command[16];
 };
 
+/* 0x100 and 0x800 have been used, and must not get a new meaning. */
 #define ACLHOST_CAP_PLL		0x01U /* ACLHOST_SPACE_PLL exists */
 #define ACLHOST_CAP_PROGRAM	0x02U /* PROGRAM works on this base image */
 #define ACLHOST_CAP_PROGRAM_PLL	0x04U /* PROGRAM needs ACLHOST_PROGRAM_PLL */
@@ -82,10 +82,8 @@ struct aclhost_holder {
 #define ACLHOST_CAP_JTAG	0x20U /* this caller may BEGIN_JTAG without a grant */
 #define ACLHOST_CAP_MASK_ERRORS	0x40U /* no attempt to protect the host has failed */
 #define ACLHOST_CAP_CHANNELS	0x80U /* the base image has host channels */
-#define ACLHOST_CAP_CLOCK	0x100U /* KERNEL_CLOCK exists */
 #define ACLHOST_CAP_CLOCK_UNSET	0x200U /* the PLL is not set for the design, or is wrong */
 #define ACLHOST_CAP_NO_DMA_MODE	0x400U /* the engine lacks MODE, and so fast mode */
-#define ACLHOST_CAP_POLL	0x800U /* the node can be polled */
 #define ACLHOST_CAP_UNEXAMINED	0x1000U /* it came back, and no claim has examined it yet */
 #define ACLHOST_CAP_DESIGN_USED	0x2000U /* a user other than the caller has run it */
 #define ACLHOST_CAP_DESIGN_UNKNOWN 0x4000U /* its clock or users are not known: PROGRAM it anew */
@@ -333,9 +331,9 @@ struct aclhost_cable_id {
  * END_JTAG on the guard, or its last close, waits up to 5 s for the board and 2 s more,
  * retrains the link, restores the masks and configuration space, and examines
  * the board. The claim goes on. END_JTAG gives EIO if there is a fault, and
- * ENODEV if the host removed the board meanwhile: open its new node then.
+ * ENODEV if the host removed the board meanwhile: open its new device file then.
  *
- * A new node that appears during a guard stays offline until the guard's end,
+ * A new device file that appears during a guard stays offline until the guard's end,
  * and until then only the process that began the guard can claim it. Root can
  * end a guard through the jtag_guard attribute in sysfs.
  */

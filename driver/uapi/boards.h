@@ -31,6 +31,6 @@ enum aclhost_family_id {
  */
 #define ACLHOST_MAX_GIVEN_TYPES	12
 #define ACLHOST_GIVEN_TEXT_SIZE	4000
-#define ACLHOST_PACKAGE_SIZE	26 /* leaves room in a node's name for "acl" and a number */
+#define ACLHOST_PACKAGE_SIZE	26 /* leaves room in a device file's name for "acl" and a number */
 
 #endif

@@ -32,12 +32,12 @@ static int open_node(const struct board_id *id, int mode, struct error *error)
 	if (stat(path, &node))
 		return error_set(
 			error, ENOENT,
-			"check that the board is bound, and in a container pass this node in",
+			"check that the board is bound, and in a container pass this device file in",
 			"%s: %m", path);
 	/* Opening somebody else's device may have effects, so look first. */
 	if (!S_ISCHR(node.st_mode) || !scan_owns_device(id, node.st_rdev))
 		return error_set(error, ENXIO,
-				 "make or pass in the node again, and restart the program",
+				 "make or pass in the device file again, and restart the program",
 				 "%s is not the device of the board at %s", path, id->address);
 
 	fd = open(path, mode | O_CLOEXEC);

@@ -1,6 +1,6 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * One board, through its device node. Once it is claimed, any number of threads
+ * One board, through its device file. Once it is claimed, any number of threads
  * may use the calls that take a const board.
  */
 #ifndef MMD_CORE_BOARD_H

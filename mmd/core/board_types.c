@@ -165,15 +165,6 @@ const char *board_vendor(const struct aclhost_info *info)
 	return type && *type->vendor ? type->vendor : REFERENCE_VENDOR;
 }
 
-enum aclhost_family_id board_family(const struct aclhost_info *info)
-{
-	if (info->family)
-		return info->family;
-	/* An older module does not say. Only a Stratix 10's clock is set while it is programmed. */
-	return info->caps & ACLHOST_CAP_PROGRAM_PLL ? ACLHOST_FAMILY_STRATIX10
-						    : ACLHOST_FAMILY_ARRIA10;
-}
-
 const char *family_title(enum aclhost_family_id family)
 {
 	return family == ACLHOST_FAMILY_ARRIA10 ? "an Arria 10" : "a Stratix 10";

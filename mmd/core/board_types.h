@@ -84,7 +84,6 @@ struct udev_device;
 struct pci_ids pci_ids_read(struct udev_device *pci);
 
 const char *board_vendor(const struct aclhost_info *info);
-enum aclhost_family_id board_family(const struct aclhost_info *info);
 /* "an Arria 10" */
 const char *family_title(enum aclhost_family_id family);
 

@@ -34,7 +34,7 @@ bool heat_stops_jobs(enum aclhost_family_id family, double celsius)
 
 int board_check_celsius(const struct board *board, double celsius, struct error *error)
 {
-	if (!heat_stops_jobs(board_family(&board->info), celsius))
+	if (!heat_stops_jobs(board->info.family, celsius))
 		return 0;
 	too_hot(celsius, error);
 	return error_wrap(error, ERANGE, "%s takes no job until it has cooled: ", board->id.name);

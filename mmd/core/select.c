@@ -41,7 +41,7 @@ bool board_id_matches(const struct board_id *id, const char *given)
 	struct stat node;
 
 	copy_trimmed(item, given, strchr(given, '\0'));
-	/* By the device's number, so that neither a link nor a renamed node can mislead. */
+	/* By the device's number, so that neither a link nor a renamed device file can mislead. */
 	if (strchr(item, '/'))
 		return !stat(item, &node) && S_ISCHR(node.st_mode) &&
 		       scan_owns_device(id, node.st_rdev);
@@ -88,7 +88,7 @@ static int find_item(const struct board_id *ids, int count, const char *item, st
 	if (!matches)
 		return error_set(
 			error, ENOENT,
-			"give names, nodes or PCI addresses from 'aclhost list', or indexes from 0, with commas between",
+			"give names, device files or PCI addresses from 'aclhost list', or indexes from 0, with commas between",
 			"%s: '%.64s' is not among the boards that this process may open (it may open %d), so no board is listed",
 			VISIBLE_VARIABLE, item, count);
 	return found;

@@ -12,7 +12,7 @@
 
 /*
  * The ways in which a user names boards. Letter case and blanks around the word do no harm.
- * The first takes a name, an address with or without its domain, or a path to the node.
+ * The first takes a name, an address with or without its domain, or a path to the device file.
  */
 bool board_id_matches(const struct board_id *id, const char *given);
 /* N for "N" and "aclN", and else negative. It counts only if no board has that name. */

@@ -19,6 +19,8 @@ FIXTURE_SETUP(method)
 				      .hash = SPAN("3735928559"),
 				      .quartus_version = SPAN("17.1.0") };
 	self->info = (struct aclhost_info){ .caps = ACLHOST_CAP_PROGRAM,
+					    .family = ACLHOST_FAMILY_ARRIA10,
+					    .max_bitstream_size = 4096,
 					    .base_id = 0xdeadbeef,
 					    .quartus_version = "17.1.0\r\n" };
 }
@@ -163,7 +165,6 @@ TEST(clock_within_one_percent_and_the_margin)
 	EXPECT_FALSE(passes((struct kernel_clock){ true, 200000, 197899, 100 }));
 	EXPECT_TRUE(passes((struct kernel_clock){ true, 0, 197899, 100 }));
 	EXPECT_FALSE(passes((struct kernel_clock){ true, 0, 0, 0 }));
-	EXPECT_TRUE(passes((struct kernel_clock){ false, 200000, 0, 0 }));
 }
 
 TEST_HARNESS_MAIN

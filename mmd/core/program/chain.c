@@ -72,7 +72,7 @@ int cable_list_chips(struct cable *cable, struct chips *chips, const struct work
 			strcasestr(complaint, "permission")
 				? "plug the cable in again for udev to give it to the group " ACLHOST_GRANT_NAME
 				  ", and end any jtagd of a user outside that group"
-				: "mend that"),
+				: "remove that cause"),
 		"jtagconfig says of cable %s: %s", cable->name, complaint);
 }
 

@@ -127,7 +127,7 @@ int program_describe(struct aclhost_program *request, const struct image *image,
 static int check_family(const struct board *board, const struct image *image, const char *label,
 			struct error *error)
 {
-	enum aclhost_family_id family = board_family(&board->info);
+	enum aclhost_family_id family = board->info.family;
 	bool stratix = family == ACLHOST_FAMILY_STRATIX10;
 	struct aclhost_pll pll;
 
@@ -238,7 +238,7 @@ int program_fit(const struct board *board, const struct image *image,
 		return ret;
 	*choice = options->force_jtag ? choose(PROGRAM_JTAG, "it was asked for")
 				      : program_choose(image, &board->info);
-	if (board_family(&board->info) == ACLHOST_FAMILY_ARRIA10 &&
+	if (board->info.family == ACLHOST_FAMILY_ARRIA10 &&
 	    fit_arria_clock(image, options, choice, error))
 		return -ENOEXEC;
 	if (choice->method == PROGRAM_JTAG && !image->sof.size)

@@ -143,7 +143,7 @@ int jtag_record_quartus(struct board *board, struct span version, struct error *
 	return board_query(board, &board->info, error);
 }
 
-/* The address is what stays: the new node may have another name. */
+/* The address is what stays: the new device file may have another name. */
 static int claim_at(struct board *board, const char *address, struct error *error)
 {
 	struct board_id *ids;
@@ -203,7 +203,7 @@ int jtag_end(struct board *board, int guard, struct error *error)
 {
 	int ret = 0;
 
-	/* While the guard lasts, the driver keeps the new node for us. */
+	/* While the guard lasts, the driver keeps the new device file for us. */
 	if (was_removed(board))
 		ret = reclaim(board, error);
 

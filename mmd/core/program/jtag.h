@@ -23,7 +23,7 @@ int jtag_begin(const struct board *board, bool by_name, struct error *error);
 
 /*
  * Closes the guard, and fails unless the board is back without a fault. If the
- * host removed it meanwhile, this waits for its new node and claims that, under
+ * host removed it meanwhile, this waits for its new device file and claims that, under
  * the same descriptor. board->id and board->info are brought up to date.
  */
 int jtag_end(struct board *board, int guard, struct error *error);

@@ -111,7 +111,7 @@ static bool has_partial_step(const struct program_job *job)
 
 bool program_leaves_clock(const struct program_job *job)
 {
-	return board_family(&job->board->info) == ACLHOST_FAMILY_ARRIA10 && has_partial_step(job) &&
+	return job->board->info.family == ACLHOST_FAMILY_ARRIA10 && has_partial_step(job) &&
 	       !job->image->outer_pll_config.size;
 }
 
@@ -137,7 +137,7 @@ int program_run(const struct program_job *job, struct error *error)
 		ret = design_declare_memory(board, error);
 	if (!ret && has_partial_step(job))
 		ret = program_partial(board, job->image, error);
-	if (!ret && board_family(&board->info) == ACLHOST_FAMILY_ARRIA10 &&
+	if (!ret && board->info.family == ACLHOST_FAMILY_ARRIA10 &&
 	    pll_parse(job->image->outer_pll_config, &settings))
 		ret = pll_set(board, &settings, error);
 	if (ret)

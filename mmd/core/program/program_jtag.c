@@ -96,7 +96,7 @@ int program_jtag(const struct program_job *job, struct error *error)
 
 int program_gather_for_jtag(struct program_job *job, struct error *error)
 {
-	enum aclhost_family_id family = board_family(&job->board->info);
+	enum aclhost_family_id family = job->board->info.family;
 	int ret = jtag_check_allowed(job->board, error);
 
 	if (!ret)

@@ -42,8 +42,7 @@ static struct error warning_of(const struct diagnosis *diagnosis)
 			     "the link runs at Gen%u x%u, but the board can do Gen%u x%u",
 			     info->link_gen, info->link_width, info->max_link_gen,
 			     info->max_link_width);
-	if (diagnosis->has_temperature &&
-	    !heat_stops_jobs(board_family(info), diagnosis->celsius) &&
+	if (diagnosis->has_temperature && !heat_stops_jobs(info->family, diagnosis->celsius) &&
 	    too_hot(diagnosis->celsius, &heat)) {
 		error_prefix(&warning, "%s%s", heat.cause, *warning.cause ? ", and " : "");
 		error_advise(&warning, "%s", heat.next);
