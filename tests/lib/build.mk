@@ -34,7 +34,7 @@ SUPPORT := build/tests/lib/support.a
 OPENCL_LIBS := -lOpenCL
 SUPPORT_LIBS = -Wl,--as-needed $(CORE_LIBS) -ldl -lexpat -lglib-2.0 $(OPENCL_LIBS)
 $(SUPPORT): $(CORE_OBJECTS) $(MMD_OBJECTS) $(call objects,mmd/api_version.c tools/lib/mmd_loader.c \
-		tools/lib/autodiscovery_xml.c tools/lib/xml.c \
+		tools/cmd/inspect/argument_names.c tools/lib/xml.c \
 		$(filter-out $(MAIN_SOURCES) $(STANDIN_SOURCE),$(filter tests/lib/%,$(TEST_SOURCES))) \
 		tests/model/control.c tests/model/profile.c examples/vectors.c)
 	@mkdir -p $(@D)
@@ -55,7 +55,7 @@ build/examples/mmd_vector_add: build/obj/tests/lib/client/mmd_vector_add.o $(SUP
 
 # Libraries that tests preload, or load in place of an MMD.
 PLAIN_LIBRARIES := $(addprefix build/tests/tools/,bench/fake_mmd.so bench/on_fast.so \
-	diagnose/dead_line.so inspect/rewrite.so inspect/starve.so install/interrupt.so \
+	diagnose/dead_line.so inspect/rewrite.so install/interrupt.so \
 	list/other_module.so)
 TEST_PROGRAMS += $(PLAIN_LIBRARIES)
 $(PLAIN_LIBRARIES): build/%.so: build/obj/%.o

@@ -4,7 +4,7 @@
 #include "kselftest_harness.h"
 
 #include "tests/unit/span.h"
-#include "tools/lib/autodiscovery_xml.h"
+#include "tools/cmd/inspect/argument_names.h"
 
 #define HASH "0123456789012345678901234567890123456789"
 #define DEVICE "23 6 hash a10gx 0 0 0 0 "

@@ -103,7 +103,7 @@ static int run(char *const *operands, struct error *error)
 
 	if (ret)
 		return ret;
-	ret = image_file_choose(&file, given_image, error)
+	ret = image_file_choose(&file, (size_t)given_image, error)
 		      ?: claim_and_load(operands[0], &file, error);
 	image_file_close(&file);
 	return ret;

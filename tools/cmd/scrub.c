@@ -139,7 +139,8 @@ static int restore(struct board *board, struct error *error)
 
 	if (ret)
 		return ret;
-	ret = image_file_choose(&file, given_image, error) ?: load_afresh(board, &file, error);
+	ret = image_file_choose(&file, (size_t)given_image, error)
+		      ?: load_afresh(board, &file, error);
 	image_file_close(&file);
 	return ret;
 }

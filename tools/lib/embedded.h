@@ -5,12 +5,9 @@
 
 #include "mmd/core/image/container.h"
 
-#define EMBEDDED_MAX 64
-
 struct embedded {
 	size_t count;
-	struct span images[EMBEDDED_MAX];
-	bool too_many;
+	struct span *images; /* for g_free() */
 	/* It has FPGA code that is none of those images. */
 	bool compressed, for_emulator;
 };
@@ -18,7 +15,7 @@ struct embedded {
 /* Whether a host file's section of this name holds code for an FPGA. */
 bool embedded_in_section(const char *name);
 
-/* file is of the kind IMAGE_HOST_CODE. The search ends at a fetch that fails. */
-void embedded_find(struct image_source *source, struct span file, struct embedded *found);
+/* file is of the kind IMAGE_HOST_CODE. */
+void embedded_find(struct span file, struct embedded *found);
 
 #endif

@@ -1,93 +1,139 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/image_file.h"
 
+#include <err.h>
 #include <errno.h>
+#include <glib.h>
+#include <signal.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
-#include "tools/lib/size.h"
+#define CHANGED "%s changed while it was being read"
+#define TRY_AGAIN "try again when it is completely written"
+#define COMPARE_STEP ((size_t)1 << 20)
 
-size_t given_image;
+long given_image;
+static GSList *open_files;
 
-int parse_given_image(const char *value, struct error *error)
+/* Touching a mapping beyond the end of a truncated file raises SIGBUS, and so does a bad disk. */
+static void explain_bus_error(int number, siginfo_t *info, void *context)
 {
-	given_image = (size_t)count_parse(value, EMBEDDED_MAX);
-	if (given_image)
-		return 0;
-	return error_set(error, EINVAL,
-			 NEXT_STEP("give a number from 1 to %d, as 'aclhost inspect' lists them",
-				   EMBEDDED_MAX),
-			 "--embedded is '%.64s'", value);
+	(void)context;
+	for (const GSList *each = open_files; each; each = each->next) {
+		const struct image_file *file = each->data;
+
+		if ((uintptr_t)info->si_addr - (uintptr_t)file->bytes.data < file->bytes.size &&
+		    write(STDERR_FILENO, file->bus_error, strlen(file->bus_error)) > 0)
+			_exit(EXIT_FAILURE);
+	}
+	raise(number);
+}
+
+static int out_of_memory(const char *path, struct error *error)
+{
+	return error_set(error, ENOMEM, MORE_MEMORY, "out of memory while reading %s", path);
+}
+
+static int unreadable(const char *path, struct error *error)
+{
+	if (errno == ENOMEM)
+		return out_of_memory(path, error);
+	return error_set(error, EIO, "check the disk that holds it", "cannot read %s: %m", path);
+}
+
+static int changed(const struct image_file *file, struct error *error)
+{
+	return error_set(error, ESTALE, TRY_AGAIN, CHANGED, file->path);
+}
+
+static int check_size_and_time(const struct image_file *file, struct error *error)
+{
+	const struct stat *then = &file->status;
+	struct stat now;
+
+	if (fstat(file->fd, &now) || now.st_size != then->st_size ||
+	    now.st_mtim.tv_sec != then->st_mtim.tv_sec ||
+	    now.st_mtim.tv_nsec != then->st_mtim.tv_nsec)
+		return changed(file, error);
+	return 0;
 }
 
 int image_file_open(struct image_file *file, const char *path, struct error *error)
 {
-	struct snapshot *snapshot = &file->snapshot;
-	int ret;
+	const struct sigaction action = { .sa_sigaction = explain_bus_error,
+					  .sa_flags = SA_SIGINFO | (int)SA_RESETHAND };
 
-	*file = (struct image_file){ .path = path_of("%s", path) };
-	ret = snapshot_open(snapshot, file->path.name, error);
-	if (ret)
+	*file = (struct image_file){ 0 };
+	file->fd = image_open(path, &file->status, error);
+	if (file->fd < 0)
+		return file->fd;
+	file->bytes.size = (size_t)file->status.st_size;
+	file->bytes.data = mmap(NULL, file->bytes.size, PROT_READ, MAP_PRIVATE, file->fd, 0);
+	if (file->bytes.data == MAP_FAILED) {
+		int ret = unreadable(path, error);
+
+		close(file->fd);
 		return ret;
-	image_parse_from(&snapshot->source, &file->image, snapshot->bytes, path, error);
+	}
+	file->path = g_strdup(path);
+	file->chosen = file->bytes;
+	file->bus_error =
+		g_strdup_printf("aclhost: " CHANGED ", or its disk failed; " TRY_AGAIN "\n",
+				line_format("%s", path).text);
+	open_files = g_slist_prepend(open_files, file);
+	sigaction(SIGBUS, &action, NULL);
+
+	image_parse(&file->image, file->bytes, path, error);
 	if (file->image.kind == IMAGE_HOST_CODE)
-		embedded_find(&snapshot->source, snapshot->bytes, &file->embedded);
-	ret = file->image.kind == IMAGE_UNREAD && !snapshot->failure
-		      ? -ENOMEM
-		      : snapshot_check(snapshot, error);
-	if (!ret && file->embedded.too_many)
-		ret = error_set(error, E2BIG,
-				"take out the one that you want with oneAPI's aocl-extract-aocx",
-				"%.400s holds more than %d images", path, EMBEDDED_MAX);
-	if (ret)
-		snapshot_close(snapshot);
-	return ret;
+		embedded_find(file->bytes, &file->embedded);
+	return 0;
 }
 
 static int explain_host_code(const struct image_file *file, struct error *error)
 {
-	const char *path = file->snapshot.path;
+	const char *path = file->path;
 
 	if (file->embedded.count)
 		return error_set(error, ENOEXEC,
 				 "choose one with --embedded N, as 'aclhost inspect' lists them",
-				 "%.400s holds %zu images", path, file->embedded.count);
+				 "%s holds %zu images", path, file->embedded.count);
 	if (file->embedded.compressed)
 		return error_set(
 			error, ENOEXEC, "link it without --offload-compress, or give the aocx",
-			"%.400s is a SYCL program whose image is compressed, which aclhost cannot read",
+			"%s is a SYCL program whose image is compressed, which aclhost cannot read",
 			path);
 	if (file->embedded.for_emulator)
 		return error_set(error, ENOEXEC, LINK_FOR_HARDWARE,
-				 "%.400s is a SYCL program for the emulator, with no bitstream",
-				 path);
+				 "%s is a SYCL program for the emulator, with no bitstream", path);
 	return error_set(
 		error, ENOEXEC,
 		"give the aocx, or the SYCL program or library that was linked with -Xshardware",
-		"%.400s is a host program or library, not an FPGA image, and holds none", path);
+		"%s is a host program or library, not an FPGA image, and holds none", path);
 }
 
 int image_file_choose(struct image_file *file, size_t number, struct error *error)
 {
-	struct snapshot *snapshot = &file->snapshot;
 	const size_t count = file->embedded.count;
 	enum image_kind kind;
 	int ret;
 
 	if (number > (count ?: 1))
 		return error_set(error, ERANGE, "see what it has with 'aclhost inspect'",
-				 "%.400s has no image %zu", snapshot->path, number);
+				 "%s has no image %zu", file->path, number);
 	file->number = count > 1 ? number : count;
+	file->chosen = file->number ? file->embedded.images[file->number - 1] : file->bytes;
+	g_free(file->label);
 	if (!file->number)
-		file->label = path_of("%s", snapshot->path);
+		file->label = g_strdup(file->path);
 	else if (count == 1)
-		file->label = path_of("the image in %s", snapshot->path);
+		file->label = g_strdup_printf("the image in %s", file->path);
 	else
-		file->label = path_of("image %zu of %s", number, snapshot->path);
+		file->label = g_strdup_printf("image %zu of %s", number, file->path);
 
-	ret = image_parse_from(&snapshot->source, &file->image,
-			       file->number ? file->embedded.images[file->number - 1]
-					    : snapshot->bytes,
-			       file->label.name, error);
+	ret = image_parse(&file->image, file->chosen, file->label, error);
 	kind = file->image.kind;
 	if (kind == IMAGE_HOST_CODE)
 		ret = explain_host_code(file, error);
@@ -95,10 +141,97 @@ int image_file_choose(struct image_file *file, size_t number, struct error *erro
 	if (file->number && (kind == IMAGE_EMULATOR || kind == IMAGE_FAST_EMULATOR ||
 			     kind == IMAGE_SIMULATOR || kind == IMAGE_INTERMEDIATE))
 		snprintf(error->next, sizeof(error->next), LINK_FOR_HARDWARE);
-	return snapshot_check(snapshot, error) ?: ret;
+	return check_size_and_time(file, error) ?: ret;
+}
+
+static int read_at(const struct image_file *file, size_t offset, char *data, size_t size,
+		   struct error *error)
+{
+	for (size_t done = 0; done < size;) {
+		ssize_t got = pread(file->fd, data + done, size - done, (off_t)(offset + done));
+
+		if (!got || (got < 0 && errno == ESTALE))
+			return changed(file, error);
+		if (got < 0)
+			return unreadable(file->path, error);
+		done += (size_t)got;
+	}
+	return 0;
+}
+
+/* The file's time is not enough: it is coarse, and a long write sets it only as it begins. */
+static int read_twice(const struct image_file *file, size_t offset, char *data, size_t size,
+		      struct error *error)
+{
+	g_autofree char *again = g_malloc(COMPARE_STEP);
+	int ret = read_at(file, offset, data, size, error);
+
+	for (size_t done = 0; !ret && done < size; done += COMPARE_STEP) {
+		size_t step = MIN(COMPARE_STEP, size - done);
+
+		ret = read_at(file, offset + done, again, step, error);
+		if (!ret && memcmp(again, data + done, step) != 0)
+			ret = changed(file, error);
+	}
+	return ret ?: check_size_and_time(file, error);
+}
+
+int image_file_copy(struct image_file *file, struct error *error)
+{
+	const size_t offset = (size_t)(file->chosen.data - file->bytes.data);
+	const enum image_kind kind = file->image.kind;
+	int ret;
+
+	file->copy = g_try_malloc(file->chosen.size);
+	if (!file->copy)
+		return out_of_memory(file->path, error);
+	ret = read_twice(file, offset, file->copy, file->chosen.size, error);
+	if (ret)
+		return ret;
+	file->chosen.data = file->copy;
+	image_parse(&file->image, file->chosen, file->path, error);
+	return file->image.kind == kind ? 0 : changed(file, error);
 }
 
 void image_file_close(struct image_file *file)
 {
-	snapshot_close(&file->snapshot);
+	open_files = g_slist_remove(open_files, file);
+	image_unmap(file->bytes);
+	close(file->fd);
+	g_free(file->path);
+	g_free(file->bus_error);
+	g_free(file->embedded.images);
+	g_free(file->label);
+	g_free(file->copy);
+}
+
+int description_parse(struct autodiscovery *design, struct span text, struct error *error)
+{
+	int ret = autodiscovery_parse(design, text, error);
+
+	if (ret == -ENOMEM)
+		errx(EXIT_FAILURE, "out of memory; " MORE_MEMORY);
+	return ret;
+}
+
+struct kernel_names kernel_names(const struct autodiscovery *design)
+{
+	const uint32_t count = design->kernel_count;
+	struct kernel_names names = { "no kernels" };
+	const size_t size = sizeof(names.text);
+	size_t used = 0;
+
+	for (uint32_t i = 0; i < count; i++) {
+		const char *before = i ? ", " : count > 1 ? "kernels " : "kernel ";
+		struct span name = design->kernels[i].name;
+
+		if (used + name.size + sizeof("kernels  and 4294967295 more") > size) {
+			snprintf(names.text + used, size - used, i ? " and %u more" : "%u kernels",
+				 count - i);
+			break;
+		}
+		used += (size_t)snprintf(names.text + used, size - used, "%s%.*s", before,
+					 (int)name.size, name.data);
+	}
+	return names;
 }

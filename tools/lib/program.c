@@ -43,34 +43,21 @@ static int carry_out(const struct program_job *job, const sigset_t *deferred, st
 	return ret;
 }
 
-/* The board gets only our own copy of the bitstreams, of which one is in memory at a time. */
-static int prepare(struct program_job *job, struct board *board, struct image_file *file,
-		   const struct load_options *options, struct error *error)
-{
-	struct program_options labelled = options->program;
-	const struct image *image = &file->image;
-	int ret;
-
-	labelled.label = file->label.name;
-	ret = program_prepare(job, board, image, &labelled, error);
-	snapshot_drop(&file->snapshot, image->sof);
-	if (ret || options->dry_run || (job->choice.method == PROGRAM_JTAG && !image->fast_compile))
-		return ret;
-	return snapshot_take(&file->snapshot, image->rbf, error);
-}
-
 int load_image(struct board *board, struct image_file *file, const struct load_options *options,
 	       struct error *error)
 {
-	struct kernel_clock clock = { .image_khz = image_clock_khz(&file->image) };
+	struct program_options labelled = options->program;
+	struct kernel_clock clock;
 	struct program_job job;
 	sigset_t deferred;
-	int ret = snapshot_take(&file->snapshot, file->image.sof, error);
+	int ret = image_file_copy(file, error);
 
 	if (ret)
 		return ret;
+	labelled.label = file->label;
+	clock = (struct kernel_clock){ .image_khz = image_clock_khz(&file->image) };
 	defer_stop_signals(&deferred);
-	ret = prepare(&job, board, file, options, error);
+	ret = program_prepare(&job, board, &file->image, &labelled, error);
 	if (!ret && !options->dry_run)
 		ret = carry_out(&job, &deferred, error) ?: program_check_clock(&job, &clock, error);
 	else if (!ret && job.choice.method == PROGRAM_JTAG)

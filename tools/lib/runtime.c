@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "tools/lib/binary.h"
-#include "tools/lib/snapshot.h"
+#include "tools/lib/image_file.h"
 
 /* A debug build has some tens of MiB. */
 #define LARGEST_RUNTIME ((size_t)256 << 20)
@@ -48,14 +48,14 @@ bool names_runtime(const char *line)
 struct runtime_release runtime_of(const char *path)
 {
 	struct runtime_release release = runtime_release_read((struct span){ 0 });
-	struct snapshot file;
+	struct image_file file;
 	struct error ignored;
 
-	if (snapshot_open(&file, path, &ignored))
+	if (image_file_open(&file, path, &ignored))
 		return release;
-	if (file.bytes.size <= LARGEST_RUNTIME && !snapshot_take(&file, file.bytes, &ignored))
+	if (file.bytes.size <= LARGEST_RUNTIME)
 		release = runtime_release_read(file.bytes);
-	snapshot_close(&file);
+	image_file_close(&file);
 	return release;
 }
 

@@ -21,7 +21,7 @@ struct wanted {
 	enum {
 		BULK,
 		TEXT
-	} form; /* only text is fetched */
+	} form; /* text is trimmed */
 };
 
 static int check_status(int fd, const char *path, struct stat *status, struct error *error)
@@ -86,15 +86,13 @@ static bool is_container(struct span file, Elf32_Ehdr *header)
 	       header->e_type == ET_NONE;
 }
 
-static enum image_kind find_table(struct image_source *source, struct span file, struct span *table)
+static enum image_kind find_table(struct span file, struct span *table)
 {
 	Elf32_Ehdr header;
 	uint16_t count;
 
 	if (!file.data)
 		return IMAGE_UNKNOWN;
-	if (!image_fetch(source, (struct span){ file.data, MIN(file.size, IMAGE_MAGIC_SIZE) }))
-		return IMAGE_UNREAD;
 	if (!is_container(file, &header))
 		return image_kind_by_magic(file.data, file.size);
 
@@ -104,7 +102,7 @@ static enum image_kind find_table(struct image_source *source, struct span file,
 	if (le32toh(header.e_shoff) + (uint64_t)count * sizeof(Elf32_Shdr) > file.size)
 		return IMAGE_TRUNCATED;
 	*table = (struct span){ file.data + le32toh(header.e_shoff), count * sizeof(Elf32_Shdr) };
-	return image_fetch(source, *table) ? INTACT : IMAGE_UNREAD;
+	return INTACT;
 }
 
 static Elf32_Shdr section_at(struct span table, size_t index)
@@ -120,15 +118,15 @@ static bool has_content(const Elf32_Shdr *section)
 	return section->sh_type != SHT_NULL && le32toh(section->sh_type) != SHT_NOBITS;
 }
 
-size_t image_extent(struct image_source *source, struct span bytes)
+size_t image_extent(struct span bytes)
 {
 	struct span table = { 0 };
-	enum image_kind kind = find_table(source, bytes, &table);
+	enum image_kind kind = find_table(bytes, &table);
 	Elf32_Ehdr header;
 	uint64_t end;
 
 	/* A program may hold a blank header, from which it makes files of its own. */
-	if (kind == IMAGE_UNREAD || !is_container(bytes, &header) || !header.e_shnum)
+	if (!is_container(bytes, &header) || !header.e_shnum)
 		return 0;
 	if (kind != INTACT)
 		return bytes.size;
@@ -162,8 +160,8 @@ static bool has_name(struct span names, size_t offset, const char *name)
 
 /* Not with libelf: a host program links the SDK's libelf.so.0, which would take some of its calls.
  */
-static enum image_kind walk_sections(struct image_source *source, struct span file,
-				     struct span table, const struct wanted *wanted, size_t count)
+static enum image_kind walk_sections(struct span file, struct span table,
+				     const struct wanted *wanted, size_t count)
 {
 	const size_t sections = table.size / sizeof(Elf32_Shdr);
 	struct span names, content;
@@ -178,8 +176,6 @@ static enum image_kind walk_sections(struct image_source *source, struct span fi
 		return IMAGE_DAMAGED;
 	if (!find_content(file, &section, &names))
 		return IMAGE_TRUNCATED;
-	if (!image_fetch(source, names))
-		return IMAGE_UNREAD;
 
 	for (size_t index = 1; index < sections; index++) {
 		section = section_at(table, index);
@@ -196,33 +192,22 @@ static enum image_kind walk_sections(struct image_source *source, struct span fi
 	return INTACT;
 }
 
-static enum image_kind read_sections(struct image_source *source, struct span file,
-				     const struct wanted *wanted, size_t count)
+static enum image_kind read_sections(struct span file, const struct wanted *wanted, size_t count)
 {
 	struct span table;
-	enum image_kind kind = find_table(source, file, &table);
+	enum image_kind kind = find_table(file, &table);
 
 	if (kind != INTACT)
 		return kind;
-	kind = walk_sections(source, file, table, wanted, count);
+	kind = walk_sections(file, table, wanted, count);
 
-	for (size_t i = 0; i < count; i++) {
-		struct span *span = wanted[i].span;
-
-		if (wanted[i].form != TEXT || !span->data)
-			continue;
-		if (image_fetch(source, *span)) {
-			*span = span_trim(*span);
-		} else {
-			*span = (struct span){ 0 };
-			kind = IMAGE_UNREAD;
-		}
-	}
+	for (size_t i = 0; i < count; i++)
+		if (wanted[i].form == TEXT && wanted[i].span->data)
+			*wanted[i].span = span_trim(*wanted[i].span);
 	return kind;
 }
 
-static enum image_kind read_fpga_bin(struct image_source *source, struct image *image,
-				     struct span file)
+static enum image_kind read_fpga_bin(struct image *image, struct span file)
 {
 	struct span fast_compile = { 0 }, pac = { 0 }, soc = { 0 };
 	const struct wanted wanted[] = {
@@ -235,7 +220,7 @@ static enum image_kind read_fpga_bin(struct image_source *source, struct image *
 		{ ".acl.gbs.gz", &pac, BULK },
 		{ ".acl.rbf", &soc, BULK },
 	};
-	enum image_kind kind = read_sections(source, file, wanted, ARRAY_SIZE(wanted));
+	enum image_kind kind = read_sections(file, wanted, ARRAY_SIZE(wanted));
 
 	image->fast_compile = fast_compile.data && !span_equals(fast_compile, span_of("0"));
 	if (kind != INTACT || image->sof.size || image->rbf.size)
@@ -247,21 +232,20 @@ static enum image_kind read_fpga_bin(struct image_source *source, struct image *
 	return soc.size ? IMAGE_SOC : IMAGE_NO_BITSTREAM;
 }
 
-static enum image_kind read_inner_fpga_bin(struct image_source *source, struct image *image,
-					   struct span fpga_bin)
+static enum image_kind read_inner_fpga_bin(struct image *image, struct span fpga_bin)
 {
-	enum image_kind kind = read_fpga_bin(source, image, fpga_bin);
+	enum image_kind kind = read_fpga_bin(image, fpga_bin);
 
 	if (kind == IMAGE_FPGA_BIN)
 		return IMAGE_AOCX;
 	if (kind == IMAGE_PAC || kind == IMAGE_SOC || kind == IMAGE_TRUNCATED ||
-	    kind == IMAGE_DAMAGED || kind == IMAGE_UNREAD)
+	    kind == IMAGE_DAMAGED)
 		return kind;
 	/* Advice on the inner file, such as to unpack it, would mislead. */
 	return IMAGE_NO_BITSTREAM;
 }
 
-static enum image_kind read_file(struct image_source *source, struct image *image, struct span file)
+static enum image_kind read_file(struct image *image, struct span file)
 {
 	struct span fpga_bin = { 0 }, emulator = { 0 }, fast_emulator = { 0 }, simulator = { 0 };
 	const struct wanted wanted[] = {
@@ -278,7 +262,7 @@ static enum image_kind read_file(struct image_source *source, struct image *imag
 		{ ".acl.fast_emulator_object.windows", &fast_emulator, BULK },
 		{ ".acl.simulator_object", &simulator, BULK },
 	};
-	enum image_kind kind = read_sections(source, file, wanted, ARRAY_SIZE(wanted));
+	enum image_kind kind = read_sections(file, wanted, ARRAY_SIZE(wanted));
 
 	if (kind != INTACT)
 		return kind;
@@ -289,29 +273,23 @@ static enum image_kind read_file(struct image_source *source, struct image *imag
 	if (simulator.data || span_equals(image->board, span_of("SimulatorDevice")))
 		return IMAGE_SIMULATOR;
 	if (fpga_bin.data)
-		return read_inner_fpga_bin(source, image, fpga_bin);
+		return read_inner_fpga_bin(image, fpga_bin);
 	image->outer_pll_config = (struct span){ 0 };
-	kind = read_fpga_bin(source, image, file);
+	kind = read_fpga_bin(image, file);
 	return kind == IMAGE_NO_BITSTREAM && image->board.size ? IMAGE_INTERMEDIATE : kind;
-}
-
-int image_parse_from(struct image_source *source, struct image *image, struct span file,
-		     const char *label, struct error *error)
-{
-	const struct image_kind_text *text;
-
-	*image = (struct image){ 0 };
-	image->kind = read_file(source, image, file);
-	if (image->kind == IMAGE_AOCX || image->kind == IMAGE_FPGA_BIN)
-		return 0;
-	text = image_kind_text(image->kind);
-	error_format(error, text->next_step, "%.400s is %s", label, text->what);
-	return image->kind == IMAGE_UNREAD ? -ENOMEM : -ENOEXEC;
 }
 
 int image_parse(struct image *image, struct span file, const char *label, struct error *error)
 {
-	return image_parse_from(NULL, image, file, label, error);
+	const struct image_kind_text *text;
+
+	*image = (struct image){ 0 };
+	image->kind = read_file(image, file);
+	if (image->kind == IMAGE_AOCX || image->kind == IMAGE_FPGA_BIN)
+		return 0;
+	text = image_kind_text(image->kind);
+	error_format(error, text->next_step, "%.400s is %s", label, text->what);
+	return -ENOEXEC;
 }
 
 uint32_t image_clock_khz(const struct image *image)

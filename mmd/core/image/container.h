@@ -38,16 +38,6 @@ struct image {
 	struct span pll_config;	     /* text */
 };
 
-/* Brings in a file's bytes as they are needed. NULL stands for a file that is all in memory. */
-struct image_source {
-	bool (*fetch)(struct image_source *source, struct span part);
-};
-
-static inline bool image_fetch(struct image_source *source, struct span part)
-{
-	return !source || source->fetch(source, part);
-}
-
 /* Returns the descriptor of a file that could hold an image. */
 int image_open(const char *path, struct stat *status, struct error *error);
 
@@ -61,12 +51,8 @@ void image_unmap(struct span file);
  */
 int image_parse(struct image *image, struct span file, const char *label, struct error *error);
 
-/* The same, and fetches all that image points to but the two bitstreams. */
-int image_parse_from(struct image_source *source, struct image *image, struct span file,
-		     const char *label, struct error *error);
-
 /* The size of the container that these bytes begin with: 0 if none, and all if it is unsound. */
-size_t image_extent(struct image_source *source, struct span bytes);
+size_t image_extent(struct span bytes);
 
 /* The kernel clock that the image needs, or 0 if it does not say. */
 uint32_t image_clock_khz(const struct image *image);

@@ -8,6 +8,7 @@
 
 #include "mmd/core/error.h"
 
+#define TEXT_SAMPLE_SIZE 512U
 #define USE_AOCX "give an aocx or fpga.bin that was compiled for this board"
 #define FOR_HARDWARE(option) "compile it for hardware, without " option
 
@@ -44,7 +45,6 @@ static const struct image_kind_text texts[] = {
 				"fetch the image with 'git lfs pull'" },
 	[IMAGE_TEXT] = { "text", "text, not an FPGA image",
 			 "give the aocx that aoc compiles from the kernels' source" },
-	[IMAGE_UNREAD] = { "unread", "unread, because the host is out of memory", MORE_MEMORY },
 };
 
 struct magic {
@@ -85,7 +85,7 @@ static bool has_magic(const char *data, size_t size, const struct magic *magic)
 
 static bool is_text(const char *data, size_t size)
 {
-	for (size_t i = 0; i < MIN(size, IMAGE_MAGIC_SIZE); i++)
+	for (size_t i = 0; i < MIN(size, TEXT_SAMPLE_SIZE); i++)
 		if ((unsigned char)data[i] < ' ' && (data[i] < '\t' || data[i] > '\r'))
 			return false;
 	return size;

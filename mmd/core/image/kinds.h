@@ -5,9 +5,6 @@
 
 #include <stddef.h>
 
-/* How much of a file image_kind_by_magic() looks at. */
-#define IMAGE_MAGIC_SIZE 512U
-
 #define MORE_MEMORY "end other programs, or raise the limit of the shell or the job"
 
 enum image_kind {
@@ -31,7 +28,6 @@ enum image_kind {
 	IMAGE_QUARTUS,
 	IMAGE_LFS_POINTER,
 	IMAGE_TEXT,
-	IMAGE_UNREAD, /* through no fault of the file's */
 };
 
 struct image_kind_text {

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * Preloaded, it changes the file REWRITE_FILE just before the tool's REWRITE_AT-th look at any
+ * Preloaded, it changes the file REWRITE_FILE just before the tool's REWRITE_AT-th read of any
  * file. It copies REWRITE_FROM over it and puts its time back, or truncates it without that.
  */
 #include <dlfcn.h>
@@ -13,12 +13,12 @@
 
 static void rewrite_if_due(void)
 {
-	static long looks;
+	static long reads;
 	const char *from = getenv("REWRITE_FROM");
 	struct stat status;
 	int to;
 
-	if (++looks != strtol(getenv("REWRITE_AT") ?: "", NULL, 10))
+	if (++reads != strtol(getenv("REWRITE_AT") ?: "", NULL, 10))
 		return;
 	to = open(getenv("REWRITE_FILE") ?: "", O_WRONLY | (from ? 0 : O_TRUNC));
 	if (to < 0 || fstat(to, &status))

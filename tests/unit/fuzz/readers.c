@@ -4,10 +4,10 @@
 
 #undef NDEBUG
 #include <assert.h>
-#include <stdlib.h>
+#include <glib.h>
 #include <string.h>
 
-#include "tools/lib/autodiscovery_xml.h"
+#include "tools/cmd/inspect/argument_names.h"
 #include "tools/lib/embedded.h"
 
 static bool is_inside(struct span part, struct span whole)
@@ -100,58 +100,18 @@ static void check_image(struct span file)
 	check_autodiscovery(image.autodiscovery, image.argument_xml, file);
 }
 
-/* A copy that has only the bytes that were fetched. */
-struct sparse {
-	struct image_source source;
-	struct span file;
-	char *copy;
-};
-
-static bool fetch(struct image_source *source, struct span part)
-{
-	struct sparse *sparse = (struct sparse *)source;
-	size_t offset = (size_t)(part.data - sparse->copy);
-
-	check_inside(part, (struct span){ sparse->copy, sparse->file.size });
-	if (part.size)
-		memcpy(sparse->copy + offset, sparse->file.data + offset, part.size);
-	return true;
-}
-
-/* The readers fetch all that they go by. */
-static void check_sparse(struct span file, const struct embedded *whole)
-{
-	struct sparse sparse = { { fetch }, file, calloc(file.size + 1, 1) };
-	const struct span copy = { sparse.copy, file.size };
-	struct image image, expected;
-	struct embedded found;
-	struct error error;
-
-	image_parse(&expected, file, "input", &error);
-	image_parse_from(&sparse.source, &image, copy, "input", &error);
-	assert(image.kind == expected.kind && image.fast_compile == expected.fast_compile);
-	assert(span_equals(image.board, expected.board) && span_equals(image.hash, expected.hash) &&
-	       span_equals(image.autodiscovery, expected.autodiscovery));
-	embedded_find(&sparse.source, copy, &found);
-	assert(found.count == whole->count);
-	for (size_t i = 0; i < found.count; i++)
-		assert(found.images[i].size == whole->images[i].size);
-	free(sparse.copy);
-}
-
 static void check_embedded(struct span file)
 {
 	struct embedded found;
 
-	embedded_find(NULL, file, &found);
-	assert(found.count <= EMBEDDED_MAX);
+	embedded_find(file, &found);
 	for (size_t i = 0; i < found.count; i++) {
 		assert(found.images[i].size);
 		check_inside(found.images[i], file);
 		if (found.images[i].size < file.size)
 			check_image(found.images[i]);
 	}
-	check_sparse(file, &found);
+	g_free(found.images);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

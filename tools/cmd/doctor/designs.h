@@ -5,7 +5,6 @@
 
 #include "mmd/core/program/program.h"
 #include "tools/cmd/doctor/doctor.h"
-#include "tools/lib/description.h"
 #include "tools/lib/image_file.h"
 
 /* An image of FILE, or of the program or one of its libraries. */

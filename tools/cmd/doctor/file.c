@@ -36,7 +36,7 @@ static void refuse_kind(struct doctor *doctor, const struct given_file *file)
 	const enum image_kind kind = file->image.kind;
 	const struct error *refusal = &file->refusal;
 
-	if (is_spir(file->source->snapshot.bytes))
+	if (is_spir(file->source->bytes))
 		finding_add(
 			doctor, FINDING_PROBLEM, "file-spir",
 			"for SYCL, compile ahead of time with oneAPI's 'icpx -fsycl -fintelfpga -Xshardware'; for OpenCL, " COMPILE,
@@ -105,10 +105,10 @@ static bool is_for_hardware(const struct image_file *source)
 
 static bool is_added(const struct doctor *doctor, const struct image_file *source)
 {
-	const struct stat *status = &source->snapshot.status;
+	const struct stat *status = &source->status;
 
 	for (size_t i = 0; i < doctor->file_count; i++) {
-		const struct stat *other = &doctor->files[i].source->snapshot.status;
+		const struct stat *other = &doctor->files[i].source->status;
 
 		if (other->st_dev == status->st_dev && other->st_ino == status->st_ino)
 			return true;
@@ -118,13 +118,13 @@ static bool is_added(const struct doctor *doctor, const struct image_file *sourc
 
 static void add_image(struct doctor *doctor, struct image_file *source, const struct error *refusal)
 {
-	const char *path = source->snapshot.path;
+	const char *path = source->path;
 	struct given_file *file;
 
 	doctor->files =
 		allocated(reallocarray(doctor->files, doctor->file_count + 1, sizeof(*file)));
 	file = &doctor->files[doctor->file_count++];
-	*file = (struct given_file){ source, source->label, .image = source->image,
+	*file = (struct given_file){ source, path_of("%s", source->label), .image = source->image,
 				     .refusal = *refusal };
 	file->arguments = source->embedded.count > 1
 				  ? path_of("%s --embedded %zu", path, source->number)

@@ -2,10 +2,10 @@
 /* Checking that a cable's chain is the board's, and choosing the device that writes the flash. */
 #include <errno.h>
 #include <fnmatch.h>
+#include <glib.h>
 #include <stdio.h>
 
 #include "tools/cmd/flash/flash.h"
-#include "tools/lib/text.h"
 
 #define KIT_CONTROLLER "5M*2210Z*"
 
@@ -33,7 +33,8 @@ static void find_places(struct devices *devices, const struct flash_job *job)
 /* A MAX V, II or 10, and not such a chip as the debug port of an SoC's processor. */
 static bool may_control_flash(const char *name)
 {
-	return starts_with(name, "5M") || starts_with(name, "EPM") || starts_with(name, "10M");
+	return g_str_has_prefix(name, "5M") || g_str_has_prefix(name, "EPM") ||
+	       g_str_has_prefix(name, "10M");
 }
 
 static void describe_route(struct flash_job *job, const struct devices *devices)

@@ -41,11 +41,8 @@ static enum flash_kind kind_of(const char *path, struct span file)
 
 static int check_cdf(struct flash_job *job, struct error *error)
 {
-	struct span text = job->file.snapshot.bytes;
-	int ret = text.size > MAX_CDF_SIZE ? 0 : snapshot_take(&job->file.snapshot, text, error);
+	struct span text = job->file.bytes;
 
-	if (ret)
-		return ret;
 	if (text.size > MAX_CDF_SIZE || !mentions(text, "JedecChain"))
 		return error_set(error, ENOEXEC, "save one from Quartus's Programmer",
 				 "%.400s is not a chain description of at most 1 MiB", job->path);
@@ -63,7 +60,8 @@ static int read_image(struct flash_job *job, struct error *error)
 	if (has_suffix(job->path, ".sof"))
 		return error_set(error, ENOEXEC, "give the aocx, or a .jic or .pof made from it",
 				 "%.400s is a bare SOF, which names no board", job->path);
-	ret = image_file_choose(&job->file, given_image, error);
+	ret = image_file_choose(&job->file, (size_t)given_image, error)
+		      ?: image_file_copy(&job->file, error);
 	if (ret)
 		return ret;
 	job->image = job->file.image;
@@ -71,28 +69,27 @@ static int read_image(struct flash_job *job, struct error *error)
 		return error_set(
 			error, ENOEXEC, "compile it without -fast-compile",
 			"%.400s is a fast-compile image, whose full bitstream lacks the kernels",
-			job->file.label.name);
+			job->file.label);
 	if (!job->image.sof.size)
 		return error_set(error, ENOEXEC, "use the aocx as the compiler wrote it",
 				 "%.400s has no SOF (section .acl.sof) to put in flash",
-				 job->file.label.name);
-	return snapshot_take(&job->file.snapshot, job->image.sof, error);
+				 job->file.label);
+	return 0;
 }
 
 int flash_open_file(struct flash_job *job, struct error *error)
 {
-	struct snapshot *snapshot = &job->file.snapshot;
 	int ret = image_file_open(&job->file, job->path, error);
 
 	if (ret)
 		return ret;
-	job->kind = kind_of(job->path, snapshot->bytes);
+	job->kind = kind_of(job->path, job->file.bytes);
 	if (job->kind == FLASH_IMAGE)
 		ret = read_image(job, error);
 	else if (job->kind == FLASH_CDF)
 		ret = check_cdf(job, error);
 	else
-		ret = snapshot_take(snapshot, snapshot->bytes, error);
+		ret = image_file_copy(&job->file, error);
 	if (ret)
 		image_file_close(&job->file);
 	return ret;

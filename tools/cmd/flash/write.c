@@ -151,7 +151,7 @@ int flash_prepare(const struct flash_job *job, struct error *error)
 		ret = convert(job, error);
 	else if (job->kind != FLASH_CDF)
 		ret = workdir_write(&job->dir, job->kind == FLASH_JIC ? JIC_NAME : POF_NAME,
-				    job->file.snapshot.bytes, error);
+				    job->file.chosen, error);
 	if (!ret && job->kit)
 		ret = workdir_write(&job->dir, CDF_NAME, span_of(job->kit->cdf), error);
 	return ret;

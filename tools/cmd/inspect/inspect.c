@@ -1,15 +1,13 @@
 // SPDX-License-Identifier: MIT
 /* aclhost inspect */
-#include "tools/cmd/inspect/inspect.h"
-
 #include <errno.h>
+#include <glib.h>
 
 #include "mmd/core/design.h"
+#include "tools/cmd/inspect/argument_names.h"
+#include "tools/cmd/inspect/print.h"
 #include "tools/command.h"
-#include "tools/lib/allocate.h"
-#include "tools/lib/autodiscovery_xml.h"
 #include "tools/lib/holder.h"
-#include "tools/lib/image_file.h"
 #include "tools/lib/inventory.h"
 
 /* Only a claim gives access to the ROM, which has the board's name and the design's hash. */
@@ -20,7 +18,7 @@ static void compare_rom(const struct board *board, const struct image *image, st
 	if (!board->claimed && !board->info.holder.held) {
 		error_format(
 			&fit->unchecked, "ask a user who has it",
-			"the board's name and its loaded design, because that needs write access to its node");
+			"the board's name and its loaded design, because that needs write access to its device file");
 		return;
 	}
 	if (!board->claimed) {
@@ -84,11 +82,11 @@ static int list_images(struct image_file *file, struct listed_image *listed, str
 static int inspect(struct image_file *file, struct listed_image *listed, const char *board,
 		   struct error *error)
 {
-	int ret = image_file_choose(file, given_image, error);
+	int ret = image_file_choose(file, (size_t)given_image, error);
 	struct inspection found = {
-		.path = file->path.name,
-		.label = file->label.name,
-		.size = file->snapshot.bytes.size,
+		.path = file->path,
+		.label = file->label,
+		.size = file->bytes.size,
 		.listed = listed,
 		.listed_count = file->embedded.count,
 		.number = file->number,
@@ -119,17 +117,16 @@ static int inspect(struct image_file *file, struct listed_image *listed, const c
 
 static int run(char *const *operands, struct error *error)
 {
-	struct listed_image *listed;
+	g_autofree struct listed_image *listed = NULL;
 	struct image_file file;
 	int ret = image_file_open(&file, operands[0], error);
 
 	if (ret)
 		return ret;
-	listed = allocate(file.embedded.count, sizeof(*listed));
+	listed = g_new0(struct listed_image, file.embedded.count);
 	ret = list_images(&file, listed, error) ?: inspect(&file, listed, operands[1], error);
 	for (size_t i = 0; i < file.embedded.count; i++)
 		autodiscovery_free(&listed[i].design);
-	free(listed);
 	image_file_close(&file);
 	return ret;
 }

@@ -1,10 +1,9 @@
 // SPDX-License-Identifier: MIT
-#include "tools/lib/autodiscovery_xml.h"
+#include "tools/cmd/inspect/argument_names.h"
 
+#include <glib.h>
 #include <string.h>
-#include <sys/param.h>
 
-#include "tools/lib/allocate.h"
 #include "tools/lib/xml.h"
 
 struct reader {
@@ -37,8 +36,8 @@ static void on_start(const struct xml_element *element, void *context)
 	argument.type = keep(reader, element, "type_name");
 	span_numbers(keep(reader, element, "opencl_access_type"), &argument.space, 1);
 	span_numbers(keep(reader, element, "type_qualifier"), &argument.qualifiers, 1);
-	kernel->arguments = allocated(
-		reallocarray(kernel->arguments, kernel->argument_count + 1, sizeof(argument)));
+	kernel->arguments =
+		g_renew(struct design_argument, kernel->arguments, kernel->argument_count + 1);
 	kernel->arguments[kernel->argument_count++] = argument;
 }
 
@@ -70,10 +69,10 @@ static void on_end(const struct xml_element *element, void *context)
 	if (design->complete) {
 		if (reader->index < design->kernel_count)
 			describe_kernel(&design->kernels[reader->index++], &reader->kernel);
-		free(reader->kernel.arguments);
+		g_free(reader->kernel.arguments);
 	} else {
-		design->kernels = allocated(reallocarray(design->kernels, design->kernel_count + 1,
-							 sizeof(reader->kernel)));
+		design->kernels =
+			g_renew(struct design_kernel, design->kernels, design->kernel_count + 1);
 		design->kernels[design->kernel_count++] = reader->kernel;
 	}
 	reader->kernel = (struct design_kernel){ 0 };
@@ -87,9 +86,9 @@ int autodiscovery_add_xml(struct autodiscovery *design, struct span xml, struct 
 	if (!xml.size)
 		return 0;
 	/* A byte of Latin-1 takes two in UTF-8. */
-	reader.free_text = design->added_text = allocate(MIN(xml.size, XML_MAX_SIZE), 2);
+	reader.free_text = design->added_text = g_malloc_n(MIN(xml.size, XML_MAX_SIZE), 2);
 	ret = xml_walk(xml, &(struct xml_visitor){ on_start, on_end }, &reader, error);
-	free(reader.kernel.arguments);
+	g_free(reader.kernel.arguments);
 	if (ret) {
 		error_prefix(
 			error,

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /* .acl.kernel_arg_info.xml, which has a <kernel> for each kernel, with an <argument> for each. */
-#ifndef TOOLS_LIB_AUTODISCOVERY_XML_H
-#define TOOLS_LIB_AUTODISCOVERY_XML_H
+#ifndef TOOLS_INSPECT_ARGUMENT_NAMES_H
+#define TOOLS_INSPECT_ARGUMENT_NAMES_H
 
 #include "mmd/core/image/autodiscovery.h"
 
