@@ -3,7 +3,7 @@
 
 #include <errno.h>
 
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define MAX_EXPECTED_BOARDS 1024
 

@@ -9,8 +9,7 @@
 
 #include "tools/command.h"
 #include "tools/lib/board_file.h"
-#include "tools/lib/say.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define HELP_WIDTH 80
 /* Beyond every letter, for getopt. */

@@ -4,7 +4,7 @@
 
 #include "tools/bsp/survey.h"
 #include "tools/lib/board_file.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define ROW "%-36s %-14s %-14s %s"
 #define print(out, ...) fprintf(out, "%s\n", line_format(__VA_ARGS__).text)
@@ -60,7 +60,7 @@ static void print_board_file(const struct board_type *type, FILE *out)
 
 	board_file_print(type, &text);
 	fputc('\n', out);
-	print(out, "The board file, %s:", board_file_path(type->name).name);
+	print(out, "The board file, %s:", board_file_path(type->name));
 	for_each_line(line, &text)
 		print(out, "  %s", line.word);
 }

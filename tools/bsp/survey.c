@@ -7,8 +7,8 @@
 
 #include "tools/bsp/files.h"
 #include "tools/lib/board_file.h"
+#include "tools/lib/output.h"
 #include "tools/lib/pci.h"
-#include "tools/lib/size.h"
 #include "tools/lib/sysfs.h"
 
 #define BY_HAND "write a board file by hand"
@@ -197,7 +197,7 @@ static void find_candidates(struct pci_access *bus, void *context)
 	struct search *search = context;
 
 	for (const struct pci_dev *device = bus->devices; device; device = device->next) {
-		struct path address = device_address(device);
+		struct path address = path_of("%s", device_address(device));
 		struct pci_ids ids = sysfs_pci_ids(address.name);
 		const struct board_type *type = board_type_of_ids(&ids);
 		bool is_free = !type;

@@ -1,14 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* The package's libexec entries are links to this program. aocl passes them fixed arguments. */
 #include <errno.h>
-#include <libgen.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
 
 #include "tools/command.h"
 #include "tools/lib/board_env.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 
 static char *words[7] = { "aclhost" };
@@ -22,11 +20,10 @@ static void add(const char *word)
 /* The one whose entry was started: ROOT/linux64/libexec/ENTRY. */
 static const char *package(void)
 {
-	static struct path root;
-	struct path entry = path_of("%s", (const char *)getauxval(AT_EXECFN));
+	g_autofree char *folder = g_path_get_dirname((const char *)getauxval(AT_EXECFN));
+	g_autofree char *root = g_build_filename(folder, "../..", NULL);
 
-	root = path_of("%s/../..", dirname(entry.name));
-	return root.name;
+	return g_intern_string(root);
 }
 
 static int usage(const char *synopsis)
@@ -78,44 +75,43 @@ static int flash(int count, char **given)
 
 static int initialize(int count, char **given)
 {
-	static struct path image;
+	g_autofree char *root = NULL, *image = NULL;
 	struct error error;
-	struct path root;
 
 	if (count != 2)
 		return usage("initialize BOARD VARIANT");
-	if (error_report(absolute_path(package(), &root, &error)
-				 ?: bsp_base_image(root.name, given[1], &image, &error),
+	if (error_report(path_resolve(package(), &root, &error)
+				 ?: board_env_base_image(root, given[1], &image, &error),
 			 &error))
 		return EXIT_FAILURE;
 	add("program");
 	add("--any-board-name");
 	add("--");
 	add(given[0]);
-	add(image.name);
+	add(g_intern_string(image));
 	return 0;
 }
 
 /* Whether the package that aocl is installing names the older library. */
 static bool aocl_registers_14(void)
 {
-	struct error ignored;
-	struct text xml;
+	g_autofree char *path =
+		g_build_filename(getenv(PACKAGE_VARIABLE) ?: package(), "board_env.xml", NULL);
+	g_autofree char *xml = file_text(path);
 
-	file_read(PATH("%s/board_env.xml", getenv(PACKAGE_VARIABLE) ?: package()), &xml, &ignored);
-	return strstr(xml.data, LIBRARY_14 "</mmdlib>");
+	return strstr(xml, LIBRARY_14 "</mmdlib>");
 }
 
 /* aocl 17.1 writes the .fcd from board_env.xml after we have run, unless we fail. */
 static int stop_old_aocl(void)
 {
+	g_autofree char *own = NULL;
 	struct error error;
-	struct path own;
 
 	error_report(
-		find_package(NULL, &own, &error)
+		package_find(NULL, &own, &error)
 			?: error_set(&error, EINVAL,
-				     NEXT_STEP("run 'aocl install %.600s" PACKAGE_14 "'", own.name),
+				     NEXT_STEP("run 'aocl install %s" PACKAGE_14 "'", own),
 				     "aocl would register a library that is too new for this SDK"),
 		&error);
 	return EXIT_FAILURE;

@@ -15,9 +15,8 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
+#include "tools/lib/output.h"
 #include "tools/lib/program.h"
-#include "tools/lib/progress.h"
-#include "tools/lib/size.h"
 #include "tools/lib/sysfs.h"
 
 /* Small enough to be still in the cache when it is looked at. */

@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "tools/install/record.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
-#include "tools/lib/say.h"
 
 /* The first release kept a file's history beside it: the file as it was, and the lines taken. */
 #define SAVED_SUFFIX ".aclhost-saved"

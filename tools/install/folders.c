@@ -7,9 +7,8 @@
 #include "tools/install/edit.h"
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
+#include "tools/lib/output.h"
 #include "tools/lib/registry.h"
-#include "tools/lib/say.h"
-#include "tools/lib/vendor.h"
 
 struct path folder_library(const char *folder)
 {

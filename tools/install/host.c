@@ -11,9 +11,9 @@
 #include "tools/install/steps.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/inventory.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
-#include "tools/lib/say.h"
 #include "tools/lib/sysfs.h"
 
 static struct text current;
@@ -167,7 +167,7 @@ int host_adopt(const struct board_type *type, struct host_types *types, struct e
 	added.bsp = NULL;
 	ret = need_root(error) ?: board_file_admit(&added, error);
 	ret = ret ?: check_not_held(&added, error) ?: folder_make(BOARD_FOLDER, NULL, error);
-	ret = ret ?: file_write(board_file_path(added.name).name, &text, error);
+	ret = ret ?: file_write(board_file_path(added.name), &text, error);
 	if (ret || is_installed())
 		return ret ?: host_converge(&(struct host_goal){ 0 }, types, error);
 	say("aclhost is not installed here; 'sudo aclhost install' will take the card.");
@@ -185,8 +185,8 @@ int host_disown(const struct board_type *type, struct error *error)
 	if (!ret && is_installed())
 		ret = host_converge(&goal, &types, error);
 	/* Names that differ only in case are one type. */
-	while (!ret && file_status(board_file_path(name.text).name, NULL).st_mode)
-		ret = file_remove(board_file_path(name.text).name, error);
+	while (!ret && file_status(board_file_path(name.text), NULL).st_mode)
+		ret = file_remove(board_file_path(name.text), error);
 	if (ret)
 		return ret;
 	rmdir(BOARD_FOLDER);

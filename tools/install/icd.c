@@ -10,9 +10,9 @@
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
 #include "tools/lib/inventory.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/runtime_search.h"
-#include "tools/lib/say.h"
 
 /* 'aocl link-config' looks for this very name. */
 #define ENTRY ICD_FOLDER "/Altera.icd"
@@ -84,8 +84,8 @@ static int check_card(const struct card *card, const char *runtime, bool last, s
 			error, ENOEXEC,
 			"use the runtime of the SDK that compiled the design, or first load another with 'aclhost program', or add --force",
 			"%.400s was not registered: the design on %s has autodiscovery version %u, and %.40s reads %.40s, so programs would abort",
-			runtime, card_label(card), version, runtime_title(release).text,
-			runtime_versions(release).text);
+			runtime, card_label(card), version, runtime_title(release),
+			runtime_versions(release));
 	/* Our module may yet get the card in this run. */
 	if (!version && *other.name && (last || card_has_info(card)))
 		return error_set(

@@ -10,9 +10,9 @@
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
 #include "tools/lib/inventory.h"
-#include "tools/lib/say.h"
+#include "tools/lib/output.h"
+#include "tools/lib/registry.h"
 #include "tools/lib/sysfs.h"
-#include "tools/lib/vendor.h"
 
 #define DRIVER_PATH "/sys/bus/pci/drivers/" DRIVER_NAME
 
@@ -166,7 +166,7 @@ static int unload_outdated(const struct inventory *inventory, struct error *erro
 					 error, EPROTO,
 					 "install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
 					 "the installed module, version %.40s, is too old for this library",
-					 file.version.text)
+					 file.version)
 			       : 0;
 	/* The kernel refuses while any process has a node open. */
 	ret = module_unload(DRIVER_NAME);

@@ -8,9 +8,9 @@
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
 #include "tools/lib/board_env.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
-#include "tools/lib/say.h"
 
 struct list {
 	const struct host_types *types;

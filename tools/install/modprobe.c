@@ -7,9 +7,9 @@
 #include "tools/install/edit.h"
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
-#include "tools/lib/say.h"
-#include "tools/lib/vendor.h"
+#include "tools/lib/registry.h"
 
 #define VENDOR_FILE MODPROBE_FOLDER "/aclhost-vendor.conf"
 #define VENDOR_HEAD "# Written by 'aclhost install'; 'aclhost uninstall' removes it."
@@ -22,12 +22,12 @@
 /* The 520N keeps its own parameter, which stands in users' files. */
 struct option_setting opt_in_setting(const struct board_type *type, bool loaded)
 {
-	struct line list = module_parameter("enable", loaded);
+	const char *list = module_parameter("enable", loaded);
 
 	if (!strcmp(type->name, "520n"))
 		return (struct option_setting){ "enable_520n", { "1" } };
-	return (struct option_setting){ "enable", line_format("%s%s%s", list.text,
-							      *list.text ? "," : "", type->name) };
+	return (struct option_setting){ "enable",
+					line_format("%s%s%s", list, *list ? "," : "", type->name) };
 }
 
 /* A setting is the operator's: it is not on record, and outlives uninstall. */
@@ -69,7 +69,7 @@ struct path given_types(void)
 
 	for_each_board_type(type)
 		if (type->from_file)
-			rows = path_of("%s%s", rows.name, module_type_row(type).text);
+			rows = path_of("%s%s", rows.name, module_type_row(type));
 	return rows;
 }
 

@@ -5,7 +5,6 @@
 #include <fcntl.h>
 #include <gelf.h>
 #include <link.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/param.h>
 #include <unistd.h>
@@ -53,10 +52,12 @@ static void read_dynamic(struct binary *binary, Elf *elf, Elf_Data *data, size_t
 	for (int i = 0; gelf_getdyn(data, i, &entry); i++) {
 		const char *name = elf_strptr(elf, strings, entry.d_un.d_val) ?: "";
 
-		if (entry.d_tag == DT_SONAME)
-			snprintf(binary->soname, sizeof(binary->soname), "%s", name);
+		if (entry.d_tag == DT_SONAME) {
+			g_free(binary->soname);
+			binary->soname = g_strdup(name);
+		}
 		if (entry.d_tag == DT_NEEDED)
-			text_add(&binary->needed, span_of(name));
+			g_ptr_array_add(binary->needed, g_strdup(name));
 	}
 }
 
@@ -78,7 +79,7 @@ static void read_sections(struct binary *binary, Elf *elf)
 			read_dynamic(binary, elf, elf_getdata(section, NULL), header.sh_link);
 		else if (embedded_in_section(name))
 			binary->traits |= BINARY_FPGA_BUNDLE;
-		else if (starts_with(name, BUNDLE_PREFIX) && strstr(name, "spir"))
+		else if (g_str_has_prefix(name, BUNDLE_PREFIX) && strstr(name, "spir"))
 			binary->traits |= BINARY_SPIR_BUNDLE;
 	}
 }
@@ -96,9 +97,10 @@ static void read_segments(struct binary *binary, Elf *elf)
 			continue;
 		name = elf_getdata_rawchunk(elf, (int64_t)segment.p_offset,
 					    MIN(segment.p_filesz, PATH_MAX), ELF_T_BYTE);
-		if (name)
-			binary->interpreter =
-				path_of("%.*s", (int)name->d_size, (const char *)name->d_buf);
+		if (name && name->d_size) {
+			g_free(binary->interpreter);
+			binary->interpreter = g_strndup(name->d_buf, name->d_size);
+		}
 	}
 }
 
@@ -108,7 +110,7 @@ int binary_read(struct binary *binary, const char *path)
 	Elf *elf;
 	int fd, ret = 0;
 
-	memset(binary, 0, sizeof(*binary));
+	*binary = (struct binary){ 0, g_strdup(""), g_strdup(""), strings_new() };
 	fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
 	if (fd < 0)
 		return -errno;
@@ -127,4 +129,13 @@ int binary_read(struct binary *binary, const char *path)
 	elf_end(elf);
 	close(fd);
 	return ret;
+}
+
+void binary_clear(struct binary *binary)
+{
+	g_free(binary->soname);
+	g_free(binary->interpreter);
+	if (binary->needed)
+		g_ptr_array_unref(binary->needed);
+	*binary = (struct binary){ 0 };
 }

@@ -3,7 +3,7 @@
 #ifndef TOOLS_LIB_BINARY_H
 #define TOOLS_LIB_BINARY_H
 
-#include "tools/lib/text.h"
+#include "tools/lib/string_list.h"
 
 enum binary_trait {
 	BINARY_FOREIGN = 1 << 0, /* for another processor or word size */
@@ -23,12 +23,16 @@ enum binary_trait {
 
 struct binary {
 	unsigned int traits;
-	char soname[NAME_MAX + 1];
-	struct path interpreter;
-	struct text needed; /* one a line */
+	char *soname, *interpreter; /* empty if it has none */
+	GPtrArray *needed;	    /* the names of its libraries */
 };
 
-/* -ENOEXEC if it is no ELF file, or the errno of opening it. */
+void binary_clear(struct binary *binary);
+typedef struct binary Binary;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Binary, binary_clear)
+
+/* -ENOEXEC if it is no ELF file, or the errno of opening it. Fills in a g_auto(Binary) even then.
+ */
 int binary_read(struct binary *binary, const char *path);
 
 #endif

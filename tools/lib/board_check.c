@@ -8,7 +8,7 @@
 
 #include "driver/uapi/map.h"
 #include "tools/lib/board_file.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
 /* The module's parameter has no way to hold them. */
@@ -190,7 +190,7 @@ int board_file_admit(const struct board_type *type, struct error *error)
 				NEXT_STEP("keep one, or run 'aclhost adopt --remove %s'",
 					  other->name),
 				"%s has the same PCI IDs, so their cards cannot be told apart",
-				board_file_path(other->name).name);
+				board_file_path(other->name));
 	if (!board_type_add(type))
 		return error_set(error, E2BIG, "remove one from " BOARD_FOLDER,
 				 "there may be only %d board files", ACLHOST_MAX_GIVEN_TYPES);

@@ -7,6 +7,25 @@
 
 #include "tools/lib/file.h"
 
+/* After board_env_read(), even a failed one, a text that is not known is empty. */
+struct board_env {
+	char *root; /* absolute */
+	char *name, *version, *hardware, *variant;
+	char *library;	   /* X, of the first libX_mmd.so that it names */
+	uint32_t types;	   /* of board, whose vendor libraries it names */
+	struct error flaw; /* in the XML, after all that is needed */
+};
+
+int board_env_read(struct board_env *env, const char *root, struct error *error);
+void board_env_clear(struct board_env *env);
+typedef struct board_env BoardEnv;
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BoardEnv, board_env_clear)
+
+/* The aocx that restores a variant's base. The caller frees it. */
+int board_env_base_image(const char *package, const char *variant, char **image,
+			 struct error *error);
+
+/* The forms with fixed buffers, until their last callers are converted. */
 struct bsp {
 	struct path root, name, version, hardware, variant;
 	struct path library; /* X, of the first libX_mmd.so that it names */
@@ -15,7 +34,5 @@ struct bsp {
 };
 
 int bsp_read(struct bsp *bsp, const char *root, struct error *error);
-int bsp_base_image(const char *package, const char *variant, struct path *image,
-		   struct error *error);
 
 #endif

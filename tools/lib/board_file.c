@@ -4,12 +4,12 @@
 #include <ctype.h>
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
-#include "tools/lib/allocate.h"
 #include "tools/lib/file.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define SUFFIX ".board"
 #define BLANKS " \t"
@@ -31,53 +31,47 @@ static const struct {
 } texts[] = { TEXT_KEY(package), TEXT_KEY(description), TEXT_KEY(vendor), TEXT_KEY(library),
 	      TEXT_KEY(fpga) };
 
-struct path board_file_path(const char *name)
+const char *board_file_path(const char *name)
 {
-	struct path path = path_of(BOARD_FOLDER "/%s" SUFFIX, name);
-	struct error ignored;
-	glob_t found;
+	g_autofree char *wanted = g_strdup_printf(BOARD_FOLDER "/%s" SUFFIX, name);
+	g_auto(GStrv) paths = folder_paths(BOARD_FOLDER, "*" SUFFIX);
+	const char *found = wanted;
 
-	folder_list(BOARD_FOLDER, "*" SUFFIX, &found, &ignored);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		if (!strcasecmp(found.gl_pathv[i], path.name))
-			path = path_of("%s", found.gl_pathv[i]);
-	globfree(&found);
-	return path;
+	for_each_string(path, paths)
+		if (!strcasecmp(path, wanted))
+			found = path;
+	return g_intern_string(found);
 }
 
-static struct line id_text(uint32_t id)
+static char *id_text(uint32_t id)
 {
-	return id == ACLHOST_ANY_ID ? line_format("any") : line_format("%04x", id);
+	return id == ACLHOST_ANY_ID ? g_strdup("any") : g_strdup_printf("%04x", id);
 }
 
-void board_file_print(const struct board_type *type, struct text *text)
+char *board_file_format(const struct board_type *type)
 {
-	*text = (struct text){ 0 };
-	text_print(text, "# A board for aclhost. After a change, run 'aclhost install'.\n");
-	text_print(text, "family = %s\ndevice = %s\nsubsystem = %04x:%s\nclass = %06x\n",
-		   families[type->family], id_text(type->ids.device).text,
-		   type->ids.subsystem_vendor, id_text(type->ids.subsystem_device).text,
-		   type->ids.class);
-	text_print(text, "memory = %s\ntemperature = %s\n", size_format(type->memory_size).text,
-		   type->flags & ACLHOST_BOARD_SENSOR ? "yes" : "no");
+	GString *text =
+		g_string_new("# A board for aclhost. After a change, run 'aclhost install'.\n");
+	g_autofree char *device = id_text(type->ids.device);
+	g_autofree char *subsystem_device = id_text(type->ids.subsystem_device);
+
+	g_string_append_printf(text,
+			       "family = %s\ndevice = %s\nsubsystem = %04x:%s\nclass = %06x\n",
+			       families[type->family], device, type->ids.subsystem_vendor,
+			       subsystem_device, type->ids.class);
+	g_string_append_printf(text, "memory = %s\ntemperature = %s\n",
+			       size_format(type->memory_size).text,
+			       type->flags & ACLHOST_BOARD_SENSOR ? "yes" : "no");
 	for (size_t i = 0; i < ARRAY_SIZE(texts); i++)
 		if (*((const char *)type + texts[i].offset))
-			text_print(text, "%s = %s\n", texts[i].key,
-				   (const char *)type + texts[i].offset);
+			g_string_append_printf(text, "%s = %s\n", texts[i].key,
+					       (const char *)type + texts[i].offset);
 	if (type->version)
-		text_print(text, "version = %#x\nversion_like = %#x\n", type->version,
-			   type->version_like);
+		g_string_append_printf(text, "version = %#x\nversion_like = %#x\n", type->version,
+				       type->version_like);
 	if (type->bsp)
-		text_print(text, "bsp = %s\n", type->bsp);
-}
-
-static char *trimmed(char *text)
-{
-	struct span span = span_trim(span_of(text));
-
-	text += span.size ? span.data - text : 0;
-	text[span.size] = '\0';
-	return text;
+		g_string_append_printf(text, "bsp = %s\n", type->bsp);
+	return g_string_free(text, FALSE);
 }
 
 static bool read_hex(const char *text, uint32_t most, uint32_t *number)
@@ -114,8 +108,8 @@ static bool read_subsystem(char *text, struct pci_ids *ids)
 {
 	char *vendor = strsep(&text, ":");
 
-	return text && read_hex(trimmed(vendor), UINT16_MAX, &ids->subsystem_vendor) &&
-	       read_id(trimmed(text), &ids->subsystem_device);
+	return text && read_hex(g_strstrip(vendor), UINT16_MAX, &ids->subsystem_vendor) &&
+	       read_id(g_strstrip(text), &ids->subsystem_device);
 }
 
 static bool read_sensor(const char *text, unsigned int *flags)
@@ -156,14 +150,15 @@ static const char *read_value(struct board_type *type, const char *key, char *va
 			      "a word such as 0xa0c7c1e6");
 	if (strcasecmp(key, "bsp") != 0)
 		return "one of the keys family, device, subsystem, class, memory, temperature, package, description, vendor, library, fpga, version, version_like and bsp";
-	free((char *)type->bsp);
-	type->bsp = allocated(strdup(value));
+	g_free((char *)type->bsp);
+	type->bsp = g_strdup(value);
 	return NULL;
 }
 
-int board_file_parse(struct board_type *type, const char *name, const struct text *text,
+int board_file_parse(struct board_type *type, const char *name, const char *text,
 		     struct error *error)
 {
+	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	unsigned int number = 0;
 
 	*type = (struct board_type){ 0 };
@@ -174,16 +169,17 @@ int board_file_parse(struct board_type *type, const char *name, const struct tex
 				 sizeof(type->name) - 1);
 	for (char *letter = type->name; *letter; letter++)
 		*letter = (char)tolower((unsigned char)*letter);
-	for_each_line(line, text) {
+	for_each_string(line, lines) {
 		char *value =
-			line.word +
-			(starts_with(line.word, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-		const char *key = trimmed(strsep(&value, "=")), *expected;
+			line +
+			(g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
+		const char *key = g_strstrip(strsep(&value, "=")), *expected;
 
 		number++;
 		if (*key == '#' || (!*key && !value))
 			continue;
-		expected = value ? read_value(type, key, trimmed(value)) : "a key, '=' and a value";
+		expected =
+			value ? read_value(type, key, g_strstrip(value)) : "a key, '=' and a value";
 		if (expected)
 			return error_set(error, EINVAL, NEXT_STEP("write %s", expected),
 					 "line %u, '%.64s', is not understood", number, key);
@@ -191,37 +187,56 @@ int board_file_parse(struct board_type *type, const char *name, const struct tex
 	return board_file_complete(type, error);
 }
 
+static int parse_file(struct board_type *type, const char *path, const GString *text,
+		      struct error *error)
+{
+	g_autofree char *name = g_strndup(basename(path), strlen(basename(path)) - strlen(SUFFIX));
+
+	/* Zero bytes at the very end hide nothing. */
+	for (size_t i = strlen(text->str); i < text->len; i++)
+		if (text->str[i] && !g_ascii_isspace(text->str[i]))
+			return error_set(error, EINVAL, "save it as UTF-8",
+					 "it has zero bytes, as a text in UTF-16 does");
+	return board_file_parse(type, name, text->str, error);
+}
+
 static int load(const char *path, struct error *error)
 {
-	struct path name =
-		path_of("%.*s", (int)(strlen(basename(path)) - strlen(SUFFIX)), basename(path));
-	struct board_type type;
-	struct text text;
-	int ret = file_read(path, &text, error);
+	g_autoptr(GString) text = NULL;
+	struct board_type type = { 0 };
+	int ret = file_load(path, &text, error);
 
 	if (ret)
 		return ret;
-	ret = board_file_parse(&type, name.name, &text, error) ?: board_file_admit(&type, error);
+	ret = parse_file(&type, path, text, error) ?: board_file_admit(&type, error);
 	if (!ret)
 		return 0;
-	free((char *)type.bsp);
-	return error_wrap(error, -ret, "%.300s: ", path);
+	g_free((char *)type.bsp);
+	return error_wrap(error, -ret, "%s: ", path);
 }
 
 int board_files_load(struct error *error)
 {
+	g_auto(GStrv) paths = NULL;
 	struct error later;
-	glob_t found;
-	int ret = folder_list(BOARD_FOLDER, "[!.]*" SUFFIX, &found, error);
+	int ret = folder_read(BOARD_FOLDER, "[!.]*" SUFFIX, &paths, error);
 
 	for_each_board_type(type)
-		free((char *)type->bsp);
+		g_free((char *)type->bsp);
 	board_types_reset();
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		int loaded = load(found.gl_pathv[i], ret ? &later : error);
+	for_each_string(path, paths) {
+		int loaded = load(path, ret ? &later : error);
 
 		ret = ret ?: loaded;
 	}
-	globfree(&found);
 	return ret;
+}
+
+/* The forms with fixed buffers, until their last callers are converted. */
+void board_file_print(const struct board_type *type, struct text *text)
+{
+	g_autofree char *content = board_file_format(type);
+
+	*text = (struct text){ 0 };
+	text_add(text, span_of(content));
 }

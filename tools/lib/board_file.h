@@ -8,22 +8,27 @@
 
 #define BOARD_FOLDER "/etc/aclhost"
 
-/* The file that is there, whatever the case of its name, or else the one to write. */
-struct path board_file_path(const char *name);
+/* The file that is there, whatever the case of its name, or else the one to write. It lasts until
+ * exit. */
+const char *board_file_path(const char *name);
 
 /*
  * Checks a type that is to be a file's. Names it, unless it has a name. If it is a row of the
  * table, it keeps what only the table knows, such as the risk of opting in.
  */
 int board_file_complete(struct board_type *type, struct error *error);
-void board_file_print(const struct board_type *type, struct text *text);
+/* The text of its file, which the caller frees. */
+char *board_file_format(const struct board_type *type);
 /* The result is complete. The caller frees its bsp. */
-int board_file_parse(struct board_type *type, const char *name, const struct text *text,
+int board_file_parse(struct board_type *type, const char *name, const char *text,
 		     struct error *error);
 
 /* Adds it to the known types, unless another file's type has its cards or there are too many. */
 int board_file_admit(const struct board_type *type, struct error *error);
 /* Reads all files anew. A bad one is left out, and the error is about the first. */
 int board_files_load(struct error *error);
+
+/* The forms with fixed buffers, until their last callers are converted. */
+void board_file_print(const struct board_type *type, struct text *text);
 
 #endif

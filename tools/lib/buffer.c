@@ -8,7 +8,7 @@
 #include <sys/mman.h>
 #include <sys/param.h>
 
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define HUGE_PAGE ((size_t)(2 * MIB))
 

@@ -9,7 +9,7 @@
 
 #include "mmd/core/heat.h"
 #include "tools/lib/holder.h"
-#include "tools/lib/say.h"
+#include "tools/lib/output.h"
 #include "tools/lib/sysfs.h"
 
 const char *card_state_name(enum card_state state)

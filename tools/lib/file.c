@@ -2,31 +2,66 @@
 #include "tools/lib/file.h"
 
 #include <fcntl.h>
+#include <glob.h>
 #include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/paths.h"
-
 #define DRAFT_SUFFIX ".aclhost-new"
 
-int file_error(const char *action, const char *path, struct error *error)
+static int read_all(int fd, const char *path, GString *content, struct error *error)
 {
-	int code = errno ?: EIO;
-	const char *advice = "fix that and try again";
+	struct stat status;
+	char block[4096];
+	ssize_t size;
 
-	if (code == EXPOSED_LINK)
-		return error_set(
-			error, EXPOSED_LINK,
-			"replace the link by its target, or run this as that user",
-			"root does not %s %.600s, because it leads through a link that another user can change",
-			action, path);
-	if (code == EACCES || code == EPERM)
-		advice = "run this as root, or see 'aclhost install --help' for ways without root";
-	else if (code == ENOSPC || code == EDQUOT)
-		advice = "make room there and try again";
-	error_format(error, advice, "cannot %s %.600s: %s", action, path, strerror(code));
-	return -code;
+	if (!fstat(fd, &status) && S_ISFIFO(status.st_mode))
+		return error_set(error, ESPIPE, "move it away", "%s is a pipe, not a file", path);
+	while ((size = read(fd, block, sizeof(block))) > 0) {
+		g_string_append_len(content, block, size);
+		if (content->len > (size_t)FILE_LIMIT_MIB << 20)
+			return error_set(error, EFBIG, "move it away", "%s is larger than %d MiB",
+					 path, FILE_LIMIT_MIB);
+	}
+	return size ? file_error("read", path, error) : 0;
+}
+
+int file_load(const char *path, GString **content, struct error *error)
+{
+	int fd, ret;
+
+	*content = g_string_new(NULL);
+	fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	if (fd < 0)
+		return errno == ENOENT ? 0 : file_error("read", path, error);
+	ret = read_all(fd, path, *content, error);
+	close(fd);
+	if (ret)
+		g_string_truncate(*content, 0);
+	return ret;
+}
+
+char *file_text(const char *path)
+{
+	struct error ignored;
+	GString *content;
+
+	file_load(path, &content, &ignored);
+	return g_string_free(content, FALSE);
+}
+
+char **file_lines(const char *path)
+{
+	g_autofree char *text = file_text(path);
+
+	return lines_of(text);
+}
+
+mode_t file_mode(const char *path)
+{
+	struct stat status;
+
+	return lstat(path, &status) ? 0 : status.st_mode;
 }
 
 static int unreadable(const char *path, int code)
@@ -36,6 +71,186 @@ static int unreadable(const char *path, int code)
 	return code != ENOENT && code != ENOTDIR;
 }
 
+int folder_read(const char *folder, const char *pattern, char ***paths, struct error *error)
+{
+	g_autoptr(GString) quoted = g_string_new(NULL);
+	GPtrArray *list = strings_new();
+	glob_t found = { 0 };
+	int ret;
+
+	for (const char *next = folder; *next; next++)
+		g_string_append_printf(quoted, "%s%c", strchr("*?[\\", *next) ? "\\" : "", *next);
+	g_string_append_printf(quoted, "/%s", pattern);
+	ret = glob(quoted->str, GLOB_PERIOD, unreadable, &found);
+	ret = ret && ret != GLOB_NOMATCH ? file_error("list", folder, error) : 0;
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		g_ptr_array_add(list, g_strdup(found.gl_pathv[i]));
+	globfree(&found);
+	*paths = strings_finish(list);
+	return ret;
+}
+
+char **folder_paths(const char *folder, const char *pattern)
+{
+	struct error ignored;
+	char **paths;
+
+	folder_read(folder, pattern, &paths, &ignored);
+	return paths;
+}
+
+static int make_one_folder(const char *path, int (*announce)(const char *, struct error *),
+			   struct error *error)
+{
+	int ret = path_check_parent(path, error);
+
+	if (!ret && announce)
+		ret = announce(path, error);
+	if (!ret && mkdir(path, 0755))
+		ret = file_error("make", path, error);
+	return ret;
+}
+
+int folder_make(const char *path, int (*announce)(const char *, struct error *),
+		struct error *error)
+{
+	g_autofree char *real = NULL;
+	int ret = path_resolve(path, &real, error);
+
+	for (size_t end = 1; !ret && end <= strlen(real); end++) {
+		g_autofree char *part = real[end] && real[end] != '/' ? NULL : g_strndup(real, end);
+
+		if (part && !file_mode(part))
+			ret = make_one_folder(part, announce, error);
+	}
+	return ret;
+}
+
+static int check_folder_of(const char *path, struct error *error)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+
+	return path_check_folder(folder, error);
+}
+
+/* So that changes reach the disk in the order in which they were made. */
+static void sync_folder_of(const char *path)
+{
+	g_autofree char *folder = g_path_get_dirname(path);
+	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	if (fd < 0)
+		return;
+	fsync(fd);
+	close(fd);
+}
+
+/* Only root can keep another user's file theirs. */
+static bool make_draft(const char *path, struct span content, const struct stat *like)
+{
+	bool keep_owner = like->st_mode && !geteuid(), done;
+	FILE *file;
+	int fd;
+
+	if (S_ISLNK(like->st_mode)) {
+		g_autofree char *target = g_strndup(content.data, content.size);
+
+		return !symlink(target, path) &&
+		       (!keep_owner || !lchown(path, like->st_uid, like->st_gid));
+	}
+	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	file = fd < 0 ? NULL : fdopen(fd, "w");
+	if (!file)
+		return false;
+	done = (!keep_owner || !fchown(fileno(file), like->st_uid, like->st_gid)) &&
+	       !fchmod(fileno(file), like->st_mode ? like->st_mode & ACCESSPERMS : 0644) &&
+	       fwrite(content.data, 1, content.size, file) == content.size && !fflush(file) &&
+	       !fsync(fileno(file));
+	return !fclose(file) && done;
+}
+
+int file_put(const char *path, struct span content, const struct stat *like, struct error *error)
+{
+	g_autofree char *draft = g_strconcat(path, DRAFT_SUFFIX, NULL);
+	int ret = check_folder_of(path, error);
+
+	if (ret)
+		return ret;
+	unlink(draft);
+	if (!make_draft(draft, content, like) || rename(draft, path)) {
+		ret = file_error("write", path, error);
+		unlink(draft);
+	}
+	sync_folder_of(path);
+	return ret;
+}
+
+int file_save(const char *path, struct span content, struct error *error)
+{
+	g_autoptr(GString) now = NULL;
+	struct stat like;
+
+	if (!access(path, F_OK) && !file_load(path, &now, error) &&
+	    span_equals((struct span){ now->str, now->len }, content))
+		return 0;
+	if (lstat(path, &like) || !S_ISREG(like.st_mode))
+		like.st_mode = 0;
+	return file_put(path, content, &like, error);
+}
+
+int file_link(const char *path, const char *target, struct error *error)
+{
+	struct stat like = { .st_mode = S_IFLNK, .st_uid = geteuid(), .st_gid = getegid() };
+
+	return file_put(path, span_of(target), &like, error);
+}
+
+/* NFS has no RENAME_NOREPLACE. */
+int file_rename(const char *from, const char *to, struct error *error)
+{
+	int ret = check_folder_of(from, error) ?: check_folder_of(to, error);
+
+	if (ret)
+		return ret;
+	if (file_mode(to))
+		return error_set(error, EEXIST, "remove one of the two",
+				 "cannot rename %s, because %s exists", from, to);
+	if (rename(from, to))
+		return file_error("rename", from, error);
+	sync_folder_of(to);
+	return 0;
+}
+
+static int remove_entry(const char *path, struct error *error)
+{
+	struct stat status;
+	int ret;
+
+	if (lstat(path, &status))
+		return errno == ENOENT || errno == ENOTDIR ? 0 : file_error("remove", path, error);
+	ret = S_ISDIR(status.st_mode) ? path_check_parent(path, error)
+				      : check_folder_of(path, error);
+	if (ret)
+		return ret;
+	if (remove(path))
+		return file_error("remove", path, error);
+	sync_folder_of(path);
+	return 0;
+}
+
+int file_remove_draft(const char *path, struct error *error)
+{
+	g_autofree char *draft = g_strconcat(path, DRAFT_SUFFIX, NULL);
+
+	return remove_entry(draft, error);
+}
+
+int file_remove(const char *path, struct error *error)
+{
+	return file_remove_draft(path, error) ?: remove_entry(path, error);
+}
+
+/* The forms with fixed buffers, until their last callers are converted. */
 int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error)
 {
 	char quoted[2 * PATH_MAX + NAME_MAX + 2];
@@ -55,156 +270,37 @@ int folder_list(const char *folder, const char *pattern, glob_t *found, struct e
 
 int file_read(const char *path, struct text *text, struct error *error)
 {
-	struct place place;
-	int fd = path_reach(path, true, &place)
-			 ? openat(place.folder, place.name.name,
-				  O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC)
-			 : -1;
-	ssize_t size = fd < 0 ? -1 : read(fd, text->data, sizeof(text->data));
-	int ret = size < 0 && errno != ENOENT ? file_error("read", path, error) : 0;
+	g_autoptr(GString) content = NULL;
+	int ret = file_load(path, &content, error);
 
-	if (fd >= 0)
-		close(fd);
-	path_leave(&place);
-	if (size > TEXT_LIMIT)
+	if (ret == -EFBIG || content->len > TEXT_LIMIT)
 		ret = error_set(error, EFBIG, "move it away", "%.600s is larger than %d KiB", path,
 				TEXT_LIMIT / 1024);
-	text->exists = fd >= 0;
+	if (ret == -ESPIPE)
+		ret = 0;
+	text->exists = !access(path, R_OK);
 	text->overflow = false;
-	text->size = ret || size < 0 ? 0 : (size_t)size;
+	text->size = ret ? 0 : content->len;
+	memcpy(text->data, content->str, text->size);
 	text->data[text->size] = '\0';
 	return ret;
 }
 
 struct stat file_status(const char *path, struct path *link)
 {
-	struct path target = { "" };
-	struct place place;
+	g_autofree char *target = g_file_read_link(path, NULL);
+	struct stat status = { 0 };
 
-	if (!path_reach(path, false, &place) ||
-	    (S_ISLNK(place.status.st_mode) &&
-	     readlinkat(place.folder, place.name.name, target.name, PATH_MAX) < 0))
-		place.status.st_mode = 0;
+	lstat(path, &status);
 	if (link)
-		*link = target;
-	path_leave(&place);
-	return place.status;
-}
-
-/* Only root can keep another user's file theirs. */
-static bool make_draft(int folder, const char *name, struct span content, const struct stat *like)
-{
-	bool keep_owner = like->st_mode && !geteuid(), done;
-	FILE *file;
-	int fd;
-
-	if (S_ISLNK(like->st_mode))
-		return !symlinkat(PATH("%.*s", (int)content.size, content.data), folder, name) &&
-		       (!keep_owner ||
-			!fchownat(folder, name, like->st_uid, like->st_gid, AT_SYMLINK_NOFOLLOW));
-	fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-	file = fd < 0 ? NULL : fdopen(fd, "w");
-	if (!file)
-		return false;
-	done = (!keep_owner || !fchown(fileno(file), like->st_uid, like->st_gid)) &&
-	       !fchmod(fileno(file), like->st_mode ? like->st_mode & ACCESSPERMS : 0644) &&
-	       fwrite(content.data, 1, content.size, file) == content.size && !fflush(file) &&
-	       !fsync(fileno(file));
-	return !fclose(file) && done;
-}
-
-/* So that changes reach the disk in the order in which they were made. */
-static void sync_folder(const struct place *place)
-{
-	int fd = openat(place->folder, ".", O_RDONLY | O_CLOEXEC);
-
-	if (fd < 0)
-		return;
-	fsync(fd);
-	close(fd);
-}
-
-int file_put(const char *path, struct span content, const struct stat *like, struct error *error)
-{
-	struct place place;
-	struct path draft;
-	int ret = 0;
-
-	if (!path_reach(path, false, &place))
-		return file_error("write", path, error);
-	draft = path_of("%s" DRAFT_SUFFIX, place.name.name);
-	unlinkat(place.folder, draft.name, 0);
-	if (!make_draft(place.folder, draft.name, content, like) ||
-	    renameat(place.folder, draft.name, place.folder, place.name.name)) {
-		ret = file_error("write", path, error);
-		unlinkat(place.folder, draft.name, 0);
-	}
-	sync_folder(&place);
-	path_leave(&place);
-	return ret;
+		*link = path_of("%s", target ?: "");
+	return status;
 }
 
 int file_write(const char *path, const struct text *text, struct error *error)
 {
-	struct stat like = file_status(path, NULL);
-	struct text now;
-
 	if (text->overflow)
 		return error_set(error, EFBIG, "shorten it", "%.600s would exceed %d KiB", path,
 				 TEXT_LIMIT / 1024);
-	if (!file_read(path, &now, error) && now.exists && text_equals(&now, text))
-		return 0;
-	like.st_mode = S_ISREG(like.st_mode) ? like.st_mode : 0;
-	return file_put(path, text_span(text), &like, error);
-}
-
-static int remove_entry(const char *path, struct error *error)
-{
-	struct place place;
-	int ret = 0;
-
-	if (!path_reach(path, false, &place))
-		return errno == ENOENT || errno == ENOTDIR ? 0 : file_error("remove", path, error);
-	if (place.status.st_mode) {
-		if (unlinkat(place.folder, place.name.name,
-			     S_ISDIR(place.status.st_mode) ? AT_REMOVEDIR : 0))
-			ret = file_error("remove", path, error);
-		sync_folder(&place);
-	}
-	path_leave(&place);
-	return ret;
-}
-
-int file_remove_draft(const char *path, struct error *error)
-{
-	return remove_entry(PATH("%s" DRAFT_SUFFIX, path), error);
-}
-
-int file_remove(const char *path, struct error *error)
-{
-	return file_remove_draft(path, error) ?: remove_entry(path, error);
-}
-
-int folder_make(const char *path, int (*announce)(const char *, struct error *),
-		struct error *error)
-{
-	int ret = 0;
-
-	for (size_t end = 1; !ret && end <= strlen(path); end++) {
-		struct place place;
-		struct path part;
-
-		if (path[end] && path[end] != '/')
-			continue;
-		part = path_of("%.*s", (int)end, path);
-		if (!path_reach(part.name, true, &place))
-			return file_error("make", part.name, error);
-		if (!place.status.st_mode) {
-			ret = announce ? announce(part.name, error) : 0;
-			if (!ret && mkdirat(place.folder, place.name.name, 0755))
-				ret = file_error("make", part.name, error);
-		}
-		path_leave(&place);
-	}
-	return ret;
+	return file_save(path, text_span(text), error);
 }

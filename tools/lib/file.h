@@ -1,33 +1,53 @@
 /* SPDX-License-Identifier: MIT */
-/* Small files. Each change is atomic and on disk, and root follows no link of a user's. */
+/*
+ * Small files and folders. The caller frees every result, and none is NULL, even after a failure.
+ * Each change is atomic and on disk, and root makes none in a folder that a user can change.
+ */
 #ifndef TOOLS_LIB_FILE_H
 #define TOOLS_LIB_FILE_H
 
 #include <glob.h>
 #include <sys/stat.h>
 
-#include "mmd/core/error.h"
-#include "tools/lib/text.h"
+#include "mmd/core/span.h"
+#include "tools/lib/paths.h"
+#include "tools/lib/string_list.h"
 
-/* The entries of a folder that match a pattern, for globfree(). None if it does not exist. */
-int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error);
+/* Far more than any real file has. It makes an endless one a quick error, -EFBIG. */
+#define FILE_LIMIT_MIB 16
+
+/* A missing file is an empty one, a folder is -EISDIR and a FIFO -ESPIPE. For g_autoptr(GString). */
+int file_load(const char *path, GString **content, struct error *error);
+/* For callers to whom an unreadable file is an empty one too. The lines are as from lines_of(). */
+char *file_text(const char *path);
+char **file_lines(const char *path);
+/* The type and mode from lstat(), or 0 if nothing is there. */
+mode_t file_mode(const char *path);
+
+/* The sorted paths that match a pattern of glob(). A missing folder has none. For g_auto(GStrv). */
+int folder_read(const char *folder, const char *pattern, char ***paths, struct error *error);
+/* For callers to whom an unreadable folder is an empty one too. */
+char **folder_paths(const char *folder, const char *pattern);
+
 /* With its parents. Each is announced before it is made, unless announce is NULL. */
 int folder_make(const char *path, int (*announce)(const char *, struct error *),
 		struct error *error);
-
-/* Describes errno. */
-int file_error(const char *action, const char *path, struct error *error);
-/* A missing file is an empty one. */
-int file_read(const char *path, struct text *text, struct error *error);
-/* As lstat(), with st_mode 0 for nothing. link gets a link's target, unless it is NULL. */
-struct stat file_status(const char *path, struct path *link);
-
+/* Keeps a file's mode and owner, and leaves it alone if it has that content. */
+int file_save(const char *path, struct span content, struct error *error);
 /* Gives it the type, mode and owner of like, unless that is nothing. A link holds its target. */
 int file_put(const char *path, struct span content, const struct stat *like, struct error *error);
-/* Keeps a file's mode and owner. */
-int file_write(const char *path, const struct text *text, struct error *error);
-/* Also an empty folder, and any draft that a killed run has left. */
+/* Makes path a symbolic link, in place of any file that is there. */
+int file_link(const char *path, const char *target, struct error *error);
+/* Fails with -EEXIST if the new name is taken. */
+int file_rename(const char *from, const char *to, struct error *error);
+/* Also an empty folder, and any draft that a killed run has left. It may be missing. */
 int file_remove(const char *path, struct error *error);
 int file_remove_draft(const char *path, struct error *error);
+
+/* The forms with fixed buffers, until their last callers are converted. */
+int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error);
+int file_read(const char *path, struct text *text, struct error *error);
+struct stat file_status(const char *path, struct path *link);
+int file_write(const char *path, const struct text *text, struct error *error);
 
 #endif

@@ -167,8 +167,7 @@ static void examine_unbound(struct card *card, const struct board_type *type)
 	} else if (type->from_file && !module_knows(type)) {
 		card->state = CARD_UNBOUND;
 		error_format(&card->problem, "run 'sudo aclhost install'",
-			     "the module has not been told of %s",
-			     board_file_path(type->name).name);
+			     "the module has not been told of %s", board_file_path(type->name));
 	} else if (!sysfs_exists("module", DRIVER_NAME)) {
 		card->state = CARD_NO_MODULE;
 		error_format(&card->problem,

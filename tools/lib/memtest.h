@@ -4,7 +4,7 @@
 #define TOOLS_LIB_MEMTEST_H
 
 #include "mmd/core/board.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 /* In small pages this goes 32 times round the ring of 128 descriptors, in huge ones twice. */
 #define MEMTEST_AREA (16 * MIB)

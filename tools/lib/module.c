@@ -1,52 +1,64 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/module.h"
 
+#include <err.h>
 #include <errno.h>
 #include <libkmod.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
 #include "mmd/core/scan.h"
-#include "tools/lib/allocate.h"
 #include "tools/lib/file.h"
 #include "tools/lib/sysfs.h"
 
-bool modules_are_visible(void)
+static bool kernel_has_file(const char *name)
 {
+	g_autofree char *path = NULL;
 	struct utsname system;
 
 	uname(&system);
-	return !access(PATH("/lib/modules/%s", system.release), F_OK);
+	path = g_build_filename("/lib/modules", system.release, name, NULL);
+	return !access(path, F_OK);
+}
+
+bool modules_are_visible(void)
+{
+	return kernel_has_file("");
 }
 
 bool kernel_wants_signature(void)
 {
-	struct error ignored;
-	struct text lockdown;
+	g_autofree char *lockdown = file_text("/sys/kernel/security/lockdown");
+	g_autofree char *enforced = sysfs_read("module", "module", "parameters/sig_enforce");
 
-	file_read("/sys/kernel/security/lockdown", &lockdown, &ignored);
-	return (lockdown.size && !strstr(lockdown.data, "[none]")) ||
-	       *sysfs_text("module", "module", "parameters/sig_enforce").text == 'Y';
+	return (*lockdown && !strstr(lockdown, "[none]")) || *enforced == 'Y';
 }
 
 /* Lasts until the next call. Each reads modprobe.d afresh. */
 static struct kmod_module *look_up(const char *name)
 {
 	static struct kmod_module *module;
-	struct kmod_ctx *context = allocated(kmod_new(NULL, NULL));
+	struct kmod_ctx *context = kmod_new(NULL, NULL);
 
+	if (!context)
+		errx(EXIT_FAILURE, "out of memory");
 	kmod_set_log_priority(context, 0);
 	kmod_module_unref(module);
 	module = NULL;
 	kmod_module_new_from_name(context, name, &module);
 	kmod_unref(context);
-	return allocated(module);
+	if (!module)
+		errx(EXIT_FAILURE, "out of memory");
+	return module;
 }
 
 bool module_is_loaded(const char *name)
 {
-	return !access(PATH("/sys/module/%s", name), F_OK);
+	g_autofree char *path = g_strconcat("/sys/module/", name, NULL);
+
+	return !access(path, F_OK);
 }
 
 bool module_is_installed(const char *name)
@@ -74,7 +86,7 @@ static int explain_missing(struct error *error)
 	const char *kernel = system.release;
 
 	uname(&system);
-	if (access(PATH("/lib/modules/%s/build/Makefile", kernel), F_OK))
+	if (!kernel_has_file("build/Makefile"))
 		return error_set(
 			error, ENOENT,
 			NEXT_STEP(
@@ -87,18 +99,19 @@ static int explain_missing(struct error *error)
 			 "there is no aclhost module for kernel %s", kernel);
 }
 
-static struct line field(struct kmod_list *info, const char *key)
+static const char *field(struct kmod_list *info, const char *key)
 {
 	for (struct kmod_list *entry = info; entry; entry = kmod_list_next(info, entry))
 		if (!strcmp(kmod_module_info_get_key(entry), key))
-			return line_format("%s", kmod_module_info_get_value(entry) ?: "");
-	return (struct line){ "" };
+			return g_intern_string(kmod_module_info_get_value(entry) ?: "");
+	return "";
 }
 
 int module_describe(struct module_file *file, struct error *error)
 {
 	struct kmod_list *info = NULL;
 
+	*file = (struct module_file){ "", "", "" };
 	if (kmod_module_get_info(look_up(DRIVER_NAME), &info) < 0)
 		return explain_missing(error);
 	*file = (struct module_file){ field(info, "version"), field(info, "srcversion"),
@@ -107,67 +120,71 @@ int module_describe(struct module_file *file, struct error *error)
 	return 0;
 }
 
+static const char *loaded_attribute(const char *attribute)
+{
+	g_autofree char *text = sysfs_read("module", DRIVER_NAME, attribute);
+
+	return g_intern_string(text);
+}
+
 struct module_file module_as_loaded(void)
 {
-	return (struct module_file){ .version = sysfs_text("module", DRIVER_NAME, "version"),
-				     .srcversion =
-					     sysfs_text("module", DRIVER_NAME, "srcversion") };
+	return (struct module_file){ loaded_attribute("version"), loaded_attribute("srcversion"),
+				     "" };
 }
 
 bool module_is_current(const struct module_file *file)
 {
 	const struct module_file loaded = module_as_loaded();
 
-	return !strcmp(loaded.version.text, file->version.text) &&
-	       !strcmp(loaded.srcversion.text, file->srcversion.text);
+	return !strcmp(loaded.version, file->version) &&
+	       !strcmp(loaded.srcversion, file->srcversion);
 }
 
 /* As the kernel reads options: the last one counts, '-' is '_', and a bare name switches on. */
-static struct line configured(const char *name)
+static const char *configured(const char *name)
 {
-	const char *next = kmod_module_get_options(look_up(DRIVER_NAME)) ?: "";
-	struct line value = { "" };
+	const char *next = kmod_module_get_options(look_up(DRIVER_NAME)) ?: "", *value = "";
 
 	while (*next) {
-		struct line word = { "" };
+		g_autoptr(GString) word = g_string_new(NULL);
 		bool quoted = false, named = false;
-		char *rest = word.text;
-		size_t used = 0;
+		char *rest;
 
 		for (; *next && (quoted || !strchr(" \t\r", *next)); next++) {
 			quoted ^= *next == '"';
 			named |= *next == '=';
-			if (*next != '"' && used + 1 < sizeof(word.text))
-				word.text[used++] = (char)(*next == '-' && !named ? '_' : *next);
+			if (*next != '"')
+				g_string_append_c(word, *next == '-' && !named ? '_' : *next);
 		}
 		next += !!*next;
+		rest = word->str;
 		if (!strcmp(strsep(&rest, "="), name))
-			value = line_format("%s", rest ?: "1");
+			value = g_intern_string(rest ?: "1");
 	}
 	return value;
 }
 
-struct line module_parameter(const char *name, bool loaded)
+const char *module_parameter(const char *name, bool loaded)
 {
-	return loaded ? sysfs_text("module", DRIVER_NAME, PATH("parameters/%s", name))
-		      : configured(name);
+	g_autofree char *attribute = g_strconcat("parameters/", name, NULL);
+
+	return loaded ? loaded_attribute(attribute) : configured(name);
 }
 
 bool module_enables(const struct board_type *type, bool loaded)
 {
-	struct line list, own;
-	char *rest;
+	g_auto(GStrv) names = NULL;
+	const char *own;
 
 	if (!(type->flags & ACLHOST_BOARD_OPT_IN))
 		return !(type->flags & ACLHOST_BOARD_REFUSED);
-	list = module_parameter("enable", loaded);
-	for (char *name = strtok_r(list.text, ", ", &rest); name;
-	     name = strtok_r(NULL, ", ", &rest))
+	names = g_strsplit_set(module_parameter("enable", loaded), ", ", -1);
+	for_each_string(name, names)
 		if (!strcasecmp(name, type->name))
 			return true;
 	own = module_parameter("enable_520n", loaded);
-	return !strcmp(type->name, "520n") &&
-	       (strspn(own.text, "1yYtT") || !strncasecmp(own.text, "on", 2));
+	return !strcmp(type->name, "520n") && (strspn(own, "1yYtT") || !strncasecmp(own, "on", 2));
 }
 
 bool type_is_opted_in(const struct board_type *type)
@@ -175,23 +192,22 @@ bool type_is_opted_in(const struct board_type *type)
 	return module_enables(type, module_is_loaded(DRIVER_NAME));
 }
 
-struct line module_type_row(const struct board_type *type)
+const char *module_type_row(const struct board_type *type)
 {
-	return line_format("%s|%s|%s|%s|%x:%x:%x:%x:%x:%x:%x:%x:%x;", type->name, type->package,
-			   type->description, *type->vendor ? type->vendor : REFERENCE_VENDOR,
-			   type->family, type->ids.device, type->ids.subsystem_vendor,
-			   type->ids.subsystem_device, type->ids.class,
-			   (unsigned int)(type->memory_size >> 20), type->flags, type->version,
-			   type->version_like);
+	g_autofree char *row = g_strdup_printf(
+		"%s|%s|%s|%s|%x:%x:%x:%x:%x:%x:%x:%x:%x;", type->name, type->package,
+		type->description, *type->vendor ? type->vendor : REFERENCE_VENDOR, type->family,
+		type->ids.device, type->ids.subsystem_vendor, type->ids.subsystem_device,
+		type->ids.class, (unsigned int)(type->memory_size >> 20), type->flags,
+		type->version, type->version_like);
+
+	return g_intern_string(row);
 }
 
-/* Both files can be longer than a struct line. */
 bool module_knows(const struct board_type *type)
 {
-	struct error ignored;
-	struct text rows;
+	g_autofree char *rows =
+		file_text(module_is_loaded(DRIVER_NAME) ? BOARDS_PARAMETER : BOARDS_OPTIONS);
 
-	file_read(module_is_loaded(DRIVER_NAME) ? BOARDS_PARAMETER : BOARDS_OPTIONS, &rows,
-		  &ignored);
-	return strstr(rows.data, module_type_row(type).text);
+	return strstr(rows, module_type_row(type));
 }

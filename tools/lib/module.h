@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* Kernel modules and their options, through libkmod. */
+/* Kernel modules and their options, through libkmod. Every text from here lasts until exit. */
 #ifndef TOOLS_LIB_MODULE_H
 #define TOOLS_LIB_MODULE_H
 
@@ -25,7 +25,7 @@ int module_unload(const char *name);
 
 /* Each text is empty if the file does not tell. */
 struct module_file {
-	struct line version, srcversion, signer;
+	const char *version, *srcversion, *signer;
 };
 
 /* Our module for the running kernel. If there is none, the error says how to get it. */
@@ -36,14 +36,14 @@ struct module_file module_as_loaded(void);
 bool module_is_current(const struct module_file *file);
 
 /* A parameter of our module, as it is loaded or as it would be. Empty if it is not set. */
-struct line module_parameter(const char *name, bool loaded);
+const char *module_parameter(const char *name, bool loaded);
 /* Whether those parameters let it drive the type. Most types need no opt-in. */
 bool module_enables(const struct board_type *type, bool loaded);
 /* The same for the loaded module, and without one for modprobe.d. */
 bool type_is_opted_in(const struct board_type *type);
 
 /* A board file's type, as a row of the parameter "boards". */
-struct line module_type_row(const struct board_type *type);
+const char *module_type_row(const struct board_type *type);
 /* Whether the module has that row, as it is loaded or else as it would be. */
 bool module_knows(const struct board_type *type);
 

@@ -1,15 +1,23 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/paths.h"
 
-#include <ctype.h>
-#include <fcntl.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/lib/file.h"
+int file_error(const char *action, const char *path, struct error *error)
+{
+	int code = errno ?: EIO;
+	const char *advice = "fix that and try again";
 
-#define MAX_LINKS 40
+	if (code == EACCES || code == EPERM)
+		advice = "run this as root, or see 'aclhost install --help' for ways without root";
+	else if (code == ENOSPC || code == EDQUOT)
+		advice = "make room there and try again";
+	return error_set(error, code, advice, "cannot %s %.600s: %s", action, path, strerror(code));
+}
 
 /*
  * Whoever can change this program is trusted already. So is the owner of /, who is root under
@@ -31,121 +39,133 @@ static bool others_can_write(const struct stat *status, bool sticky_protects)
 		!(program.st_mode & S_IWGRP && status->st_gid == program.st_gid));
 }
 
-static void enter(struct place *place, int folder)
+static char *from_root(const char *path)
 {
-	if (place->folder >= 0)
-		close(place->folder);
-	place->folder = folder;
+	g_autofree char *here = g_path_is_absolute(path) ? NULL : g_get_current_dir();
+	char *whole = g_build_filename(here ?: "/", path, NULL);
+
+	for (size_t end = strlen(whole); end > 1 && whole[end - 1] == '/'; end--)
+		whole[end - 1] = '\0';
+	return whole;
 }
 
-void path_leave(struct place *place)
+/* Where a link points, as an absolute path. NULL if it is no link, or one of a loop. */
+static char *link_target(const char *path)
 {
-	enter(place, -1);
+	g_autofree char *target = g_file_read_link(path, NULL);
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autofree char *real = realpath(folder, NULL);
+	g_autofree char *joined = NULL;
+
+	if (!target || !real || (access(path, F_OK) && errno == ELOOP))
+		return NULL;
+	joined = g_build_filename(g_path_is_absolute(target) ? "/" : real, target, NULL);
+	return from_root(joined);
 }
 
-/* Moves the first part of rest to the place's name. Returns that part opened, or -1. */
-static int open_part(struct place *place, struct path *rest)
+/* The topmost part of an absolute path that another user can change, or NULL. */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each part, and the kernel bounds the links */
+static char *exposed_part(const char *path, bool sticky_protects)
 {
-	const char *part = rest->name + strspn(rest->name, "/");
-	int length = (int)strcspn(part, "/"), fd;
-	struct stat folder;
+	g_autofree char *parent = g_path_get_dirname(path);
+	g_autofree char *target = NULL;
+	struct stat status;
+	bool exists = !lstat(path, &status);
+	/* Anybody can add what is missing to a sticky folder. */
+	char *found = strcmp(parent, path) ? exposed_part(parent, exists) : NULL;
 
-	if (*rest->name == '/') {
-		enter(place, open("/", O_PATH | O_CLOEXEC));
-		*place->real.name = '\0';
-	}
-	place->name = length ? path_of("%.*s", length, part) : path_of(".");
-	*rest = path_of("%s", part + length + strspn(part + length, "/"));
-	place->status.st_mode = 0;
-	fd = openat(place->folder, place->name.name, O_PATH | O_NOFOLLOW | O_CLOEXEC);
-	if (fd >= 0 && !fstat(fd, &place->status))
-		place->exposed |= others_can_write(&place->status, true);
-	else if (errno == ENOENT && !fstat(place->folder, &folder))
-		place->exposed |= others_can_write(&folder, false);
-	return fd;
-}
-
-static int follow_link(const struct place *place, int link, struct path *rest)
-{
-	struct path target = { "" };
-
-	if (place->exposed && !geteuid())
-		return EXPOSED_LINK;
-	if (readlinkat(link, "", target.name, PATH_MAX) < 0)
-		return errno;
-	*rest = path_of("%s/%s", target.name, rest->name);
-	return 0;
-}
-
-static void extend(struct path *real, const char *name)
-{
-	if (!strcmp(name, ".."))
-		*(strrchr(real->name, '/') ?: real->name) = '\0';
-	else if (*name && strcmp(name, ".") != 0)
-		*real = path_of("%s/%s", real->name, name);
-}
-
-static void give_up(struct place *place, struct path *rest)
-{
-	for (char *next = rest->name; next;)
-		extend(&place->real, strsep(&next, "/"));
-	path_leave(place);
-}
-
-bool path_reach(const char *path, bool follow, struct place *place)
-{
-	char here[PATH_MAX] = "";
-	int code = *path == '/' || getcwd(here, sizeof(here)) ? 0 : errno, links = 0;
-	struct path rest = path_of("%s/%s", here, path);
-
-	*place = (struct place){ .folder = -1 };
-	while (!code && *rest.name) {
-		bool too_long = strlen(rest.name) >= PATH_MAX;
-		int fd = open_part(place, &rest);
-
-		if (too_long) {
-			code = ENAMETOOLONG;
-		} else if (S_ISLNK(place->status.st_mode) && (follow || *rest.name)) {
-			code = ++links > MAX_LINKS ? ELOOP : follow_link(place, fd, &rest);
-		} else {
-			code = fd < 0 && (*rest.name || errno != ENOENT) ? errno : 0;
-			extend(&place->real, place->name.name);
-			if (*rest.name) {
-				enter(place, fd);
-				continue;
-			}
-		}
-		if (fd >= 0)
-			close(fd);
-	}
-	if (code)
-		give_up(place, &rest);
-	errno = code;
-	return !code;
+	if (found || !exists)
+		return found;
+	if (others_can_write(&status, sticky_protects))
+		return g_strdup(path);
+	target = link_target(path);
+	return target ? exposed_part(target, sticky_protects) : NULL;
 }
 
 bool path_is_exposed(const char *path)
 {
-	struct place place;
+	g_autofree char *whole = from_root(path);
+	g_autofree char *part = exposed_part(whole, false);
 
-	if (path_reach(path, true, &place))
-		path_leave(&place);
-	return place.exposed;
+	return part;
 }
 
+static int check_for_root(const char *folder, bool sticky_protects, struct error *error)
+{
+	g_autofree char *whole = from_root(folder);
+	g_autofree char *part = geteuid() ? NULL : exposed_part(whole, sticky_protects);
+
+	if (!part)
+		return 0;
+	return error_set(
+		error, EPERM,
+		"run this as that user, or leave it to root alone with 'chown root' and 'chmod go-w'",
+		"root does not write in %s, because another user can change %s", whole,
+		strcmp(part, whole) ? part : "it");
+}
+
+int path_check_folder(const char *folder, struct error *error)
+{
+	return check_for_root(folder, false, error);
+}
+
+int path_check_parent(const char *path, struct error *error)
+{
+	g_autofree char *whole = from_root(path);
+	g_autofree char *parent = g_path_get_dirname(whole);
+
+	return check_for_root(parent, true, error);
+}
+
+/* As realpath() of an absolute path, whose last parts may be missing. */
+/* NOLINTNEXTLINE(misc-no-recursion): as exposed_part() */
+static char *resolve(const char *path)
+{
+	g_autofree char *parent = NULL, *above = NULL, *name = NULL;
+	char *real = realpath(path, NULL);
+
+	if (real || errno != ENOENT)
+		return real;
+	name = link_target(path);
+	if (name)
+		return resolve(name);
+	parent = g_path_get_dirname(path);
+	above = resolve(parent);
+	name = g_path_get_basename(path);
+	if (!above || !strcmp(name, "."))
+		return g_steal_pointer(&above);
+	return strcmp(name, "..") ? g_build_filename(above, name, NULL) : g_path_get_dirname(above);
+}
+
+int path_resolve(const char *given, char **path, struct error *error)
+{
+	g_autofree char *whole = from_root(given);
+	g_autofree char *real = resolve(whole);
+
+	*path = NULL;
+	if (!real)
+		return file_error("reach", given, error);
+	/* That user would choose which of root's folders is meant. */
+	if (!geteuid() && strcmp(whole, real) != 0 && path_is_exposed(whole) &&
+	    !path_is_exposed(real))
+		return error_set(
+			error, EPERM, "replace the link by its target, or run this as that user",
+			"root does not follow %s, because it leads through a link that another user can change",
+			given);
+	for (const char *next = real; *next; next++)
+		if (g_ascii_iscntrl(*next) || (*next == ' ' && !next[1]))
+			return error_set(error, EINVAL, "choose another folder",
+					 "'%s' holds a control character or ends in a blank", real);
+	*path = g_steal_pointer(&real);
+	return 0;
+}
+
+/* The forms with fixed buffers, until their last callers are converted. */
 int absolute_path(const char *given, struct path *path, struct error *error)
 {
-	struct place place;
+	g_autofree char *real = NULL;
+	int ret = path_resolve(given, &real, error);
 
-	if (path_reach(given, true, &place))
-		path_leave(&place);
-	else if (errno != ENOENT)
-		return file_error("reach", given, error);
-	*path = *place.real.name ? place.real : path_of("/");
-	for (const char *next = path->name; *next; next++)
-		if (iscntrl((unsigned char)*next) || (*next == ' ' && !next[1]))
-			return error_set(error, EINVAL, "choose another folder",
-					 "'%.600s' holds a control character or ends in a blank",
-					 path->name);
-	return 0;
+	*path = path_of("%s", real ?: "");
+	return ret;
 }

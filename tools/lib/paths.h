@@ -1,32 +1,34 @@
 /* SPDX-License-Identifier: MIT */
-/* Following a path, as root only through links that no other user can have made. */
+/* Where a path leads, and who can change that. */
 #ifndef TOOLS_LIB_PATHS_H
 #define TOOLS_LIB_PATHS_H
 
 #include <errno.h>
-#include <sys/stat.h>
+#include <glib.h>
+#include <stdbool.h>
 
 #include "mmd/core/error.h"
 #include "tools/lib/text.h"
 
-/* The errno for a link that root does not follow. */
-#define EXPOSED_LINK EXDEV
+/* Describes errno: "cannot ACTION PATH". */
+int file_error(const char *action, const char *path, struct error *error);
 
-/* Where a path leads. With the *at() calls, nobody can redirect it any more. */
-struct place {
-	int folder;
-	struct path name;   /* in that folder */
-	struct stat status; /* st_mode is 0 if nothing is there */
-	struct path real;   /* the whole path without links, even if a folder is missing */
-	bool exposed;	    /* a user other than root can change what is there */
-};
-
-/* follow is about the last part. A failure sets errno, and needs no path_leave(). */
-bool path_reach(const char *path, bool follow, struct place *place);
-void path_leave(struct place *place);
+/* Whether a user other than root can change it, a folder above it, or a link on the way. */
 bool path_is_exposed(const char *path);
+/* Fails with -EPERM, for root only, if the folder is exposed. Every change in file.h asks this. */
+int path_check_folder(const char *folder, struct error *error);
+/* The same for the folder that holds path, but one like /tmp passes. For making and removing
+ * folders. */
+int path_check_parent(const char *path, struct error *error);
 
-/* Of a path that need not exist yet, and that must fit on one line of a list. */
+/*
+ * Makes it absolute and resolves its links. It need not exist, but must fit on one line of a list.
+ * The caller frees *path, which is NULL after a failure.
+ */
+int path_resolve(const char *given, char **path, struct error *error);
+
+/* The forms with fixed buffers, until their last callers are converted. */
+#define EXPOSED_LINK EXDEV
 int absolute_path(const char *given, struct path *path, struct error *error);
 
 #endif

@@ -2,6 +2,7 @@
 #include "tools/lib/pci.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <setjmp.h>
 #include <stdarg.h>
 #include <stdio.h>
@@ -56,9 +57,12 @@ int with_pci_bus(void (*visit)(struct pci_access *bus, void *context), void *con
 	return 0;
 }
 
-struct path device_address(const struct pci_dev *device)
+const char *device_address(const struct pci_dev *device)
 {
-	return path_of("%04x:%02x:%02x.%u", device->domain, device->bus, device->dev, device->func);
+	g_autofree char *address = g_strdup_printf("%04x:%02x:%02x.%u", device->domain, device->bus,
+						   device->dev, device->func);
+
+	return g_intern_string(address);
 }
 
 bool has_fpga_vendor(const struct pci_dev *device)

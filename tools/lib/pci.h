@@ -6,14 +6,14 @@
 #include <pci/pci.h>
 
 #include "mmd/core/board_types.h"
-#include "tools/lib/text.h"
 
 /* Calls visit with every device listed, and its IDs and class filled in. A failure cuts it short.
  */
 int with_pci_bus(void (*visit)(struct pci_access *bus, void *context), void *context,
 		 struct error *error);
 
-struct path device_address(const struct pci_dev *device);
+/* It lasts until exit. */
+const char *device_address(const struct pci_dev *device);
 
 /* Whether its vendor is Altera, or the maker of a board that we know. */
 bool has_fpga_vendor(const struct pci_dev *device);

@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 #include "mmd/core/program/jtag.h"
-#include "tools/lib/progress.h"
+#include "tools/lib/output.h"
 
 static const int stop_signals[] = { SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE };
 

@@ -3,6 +3,7 @@
 #ifndef TOOLS_REGISTRY_H
 #define TOOLS_REGISTRY_H
 
+#include "mmd/core/board_types.h"
 #include "tools/lib/file.h"
 
 #define BOARDS_VARIABLE "ACL_BOARD_VENDOR_PATH"
@@ -22,8 +23,15 @@
 
 /* Besides BOARDS_LEGACY, a runtime reads one of these. NULL follows the last. */
 const char *const *registry_folders(void);
-/* The given board package, or with NULL the one that was installed with this program. */
-int find_package(const char *given, struct path *package, struct error *error);
+/* The given board package, or with NULL the one that was installed with this program. The caller
+ * frees it. */
+int package_find(const char *given, char **package, struct error *error);
+
+/* The types of board that a name of the vendor's stands for, as a set of board_type_bit(). */
+uint32_t vendor_library_types(const char *file_name);
+uint32_t vendor_module_types(const char *module);
+/* The vendor's modules for all types, each once. For g_auto(GStrv). */
+char **vendor_module_names(void);
 
 /* Of a line of an .fcd, and of a line of PACKAGE_LIST. */
 bool is_own_library(const char *path);
@@ -34,5 +42,9 @@ bool sdk_has_own_list(const char *sdk);
 
 /* Warns of each .fcd but the one named except that would list our boards again. */
 void registry_warn(const char *folder, const char *except, const char *advice);
+
+/* The forms with fixed buffers, until their last callers are converted. */
+int find_package(const char *given, struct path *package, struct error *error);
+void vendor_modules(struct text *modules);
 
 #endif

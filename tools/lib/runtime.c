@@ -32,17 +32,18 @@ static const struct {
 
 bool is_runtime(const char *path)
 {
-	struct binary binary;
+	g_auto(Binary) binary = { 0 };
 
 	return !binary_read(&binary, path) && !(binary.traits & BINARY_FOREIGN) &&
 	       binary.traits & BINARY_DEFINES_ICD &&
-	       (starts_with(basename(path), RUNTIME_LIBRARY) ||
+	       (g_str_has_prefix(basename(path), RUNTIME_LIBRARY) ||
 		binary.traits & BINARY_DEFINES_FPGA_ICD);
 }
 
 bool names_runtime(const char *line)
 {
-	return starts_with(basename(line), RUNTIME_LIBRARY) || (*line == '/' && is_runtime(line));
+	return g_str_has_prefix(basename(line), RUNTIME_LIBRARY) ||
+	       (*line == '/' && is_runtime(line));
 }
 
 struct runtime_release runtime_of(const char *path)
@@ -65,12 +66,19 @@ static bool is_standard(struct runtime_release release)
 	return release.needs_mmd_14 && release.number >= RELEASE(18, 1);
 }
 
-struct line runtime_title(struct runtime_release release)
+static const char *lasting(char *text)
+{
+	g_autofree char *freed = text;
+
+	return g_intern_string(freed);
+}
+
+const char *runtime_title(struct runtime_release release)
 {
 	if (!release.number)
-		return line_format("a runtime of unknown release");
-	return line_format("runtime %u.%u%s", release.number / 10, release.number % 10,
-			   is_standard(release) ? " Standard" : "");
+		return "a runtime of unknown release";
+	return lasting(g_strdup_printf("runtime %u.%u%s", release.number / 10, release.number % 10,
+				       is_standard(release) ? " Standard" : ""));
 }
 
 static struct versions versions_of(struct runtime_release release)
@@ -94,11 +102,11 @@ enum reading runtime_reads(struct runtime_release release, uint32_t version)
 	return READS_NOT;
 }
 
-struct line runtime_versions(struct runtime_release release)
+const char *runtime_versions(struct runtime_release release)
 {
 	struct versions known = versions_of(release);
 
 	if (known.oldest == known.newest)
-		return line_format("only version %u", known.newest);
-	return line_format("versions %u to %u", known.oldest, known.newest);
+		return lasting(g_strdup_printf("only version %u", known.newest));
+	return lasting(g_strdup_printf("versions %u to %u", known.oldest, known.newest));
 }

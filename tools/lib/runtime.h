@@ -3,7 +3,6 @@
 #ifndef TOOLS_LIB_RUNTIME_H
 #define TOOLS_LIB_RUNTIME_H
 
-#include "mmd/core/line.h"
 #include "mmd/runtime/release.h"
 #include "tools/lib/text.h"
 
@@ -18,8 +17,9 @@ bool names_runtime(const char *line);
 
 /* The number is 0 if the file cannot be read, or does not tell. */
 struct runtime_release runtime_of(const char *path);
-/* "runtime 19.1", "runtime 18.1 Standard" or "a runtime of unknown release". */
-struct line runtime_title(struct runtime_release release);
+/* "runtime 19.1", "runtime 18.1 Standard" or "a runtime of unknown release". It lasts until exit.
+ */
+const char *runtime_title(struct runtime_release release);
 
 enum reading {
 	READS_NOT,
@@ -30,6 +30,6 @@ enum reading {
 /* Whether it reads this version of a design's autodiscovery text. */
 enum reading runtime_reads(struct runtime_release release, uint32_t version);
 /* The versions that it is known to read, as "only version 23" or "versions 13 to 19". */
-struct line runtime_versions(struct runtime_release release);
+const char *runtime_versions(struct runtime_release release);
 
 #endif

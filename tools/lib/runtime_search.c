@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/runtime_search.h"
 
-#include <stdio.h>
+#include <glob.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,20 +14,90 @@
 	"intel/oneapi/compiler/*/{linux/lib,opt}/oclfpga}"
 #define LOADER_CACHE "/etc/ld.so.cache"
 
+char **runtimes_in_icd_files(void)
+{
+	g_auto(GStrv) paths = folder_paths(ICD_FOLDER, "*.icd");
+	GPtrArray *names = strings_new();
+
+	for_each_string(path, paths) {
+		g_auto(GStrv) lines = file_lines(path);
+
+		for_each_string(line, lines)
+			if (names_runtime(line))
+				strings_add_once(names, line);
+	}
+	return strings_finish(names);
+}
+
+/* folder may be empty. */
+static void add_file(GPtrArray *files, const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+	g_autofree char *real = realpath(path, NULL);
+
+	if (real && S_ISREG(file_mode(real)))
+		strings_add_once(files, real);
+}
+
+/* dlopen() would find it too, but would run its code. The cache holds each path as a C string. */
+static void add_by_name(GPtrArray *files, const char *name)
+{
+	g_auto(GStrv) folders = g_strsplit(getenv("LD_LIBRARY_PATH") ?: "", ":", -1);
+	g_autoptr(GString) cache = NULL;
+	struct error ignored;
+
+	for_each_string(folder, folders)
+		if (*folder)
+			add_file(files, folder, name);
+	file_load(LOADER_CACHE, &cache, &ignored);
+	for (const char *text = cache->str; text < cache->str + cache->len;
+	     text += strlen(text) + 1)
+		if (*text == '/' && !strcmp(basename(text), name))
+			add_file(files, "", text);
+}
+
+char **runtimes_find(const char *sdk, const char *extra)
+{
+	const char *const sdks[] = { sdk, getenv("INTELFPGAOCLSDKROOT"),
+				     getenv("ALTERAOCLSDKROOT") };
+	g_auto(GStrv) names = runtimes_in_icd_files();
+	GPtrArray *files = strings_new();
+	glob_t found = { 0 };
+
+	for_each_string(name, names) {
+		if (strchr(name, '/'))
+			add_file(files, "", name);
+		else
+			add_by_name(files, name);
+	}
+	for (size_t i = 0; i < ARRAY_SIZE(sdks); i++)
+		if (sdks[i] && *sdks[i])
+			add_file(files, sdks[i], IN_SDK);
+	/* sudo and the package managers drop those variables. */
+	glob(USUAL_SDKS IN_SDK, GLOB_BRACE, NULL, &found);
+	for (size_t i = 0; i < found.gl_pathc; i++)
+		add_file(files, "", found.gl_pathv[i]);
+	globfree(&found);
+	if (extra)
+		add_file(files, "", extra);
+	return strings_finish(files);
+}
+
+bool runtimes_want_mmd_14(char *const *files)
+{
+	for_each_string(file, files)
+		if (runtime_of(file).needs_mmd_14)
+			return true;
+	return false;
+}
+
+/* The forms with fixed buffers, until their last callers are converted. */
 void runtimes_registered(struct text *names)
 {
-	struct error ignored;
-	struct text entry;
-	glob_t found;
+	g_auto(GStrv) found = runtimes_in_icd_files();
 
-	folder_list(ICD_FOLDER, "*.icd", &found, &ignored);
-	for (size_t i = 0; i < found.gl_pathc; i++) {
-		file_read(found.gl_pathv[i], &entry, &ignored);
-		for_each_line(line, &entry)
-			if (names_runtime(line.word) && !text_has(names, line.word))
-				text_print(names, "%s\n", line.word);
-	}
-	globfree(&found);
+	for_each_string(name, found)
+		text_print(names, "%s\n", name);
 }
 
 void runtimes_add(struct text *files, const char *path)
@@ -39,49 +109,12 @@ void runtimes_add(struct text *files, const char *path)
 		text_print(files, "%s\n", real.name);
 }
 
-/* dlopen() would find it too, but would run its code. The cache holds each path as a C string. */
-static void add_by_name(struct text *files, const char *name)
-{
-	struct path folders = path_of("%s", getenv("LD_LIBRARY_PATH") ?: "");
-	struct path ending = path_of("/%s", name);
-	FILE *cache = fopen(LOADER_CACHE, "re");
-	char *text = NULL;
-	size_t room = 0;
-
-	for (char *rest = folders.name, *folder; (folder = strsep(&rest, ":"));)
-		if (*folder)
-			runtimes_add(files, PATH("%s/%s", folder, name));
-	if (!cache)
-		return;
-	while (getdelim(&text, &room, '\0', cache) > 0)
-		if (*text == '/' && ends_with(text, ending.name))
-			runtimes_add(files, text);
-	free(text);
-	fclose(cache);
-}
-
 void runtimes_search(struct text *files, const char *sdk)
 {
-	const char *const sdks[] = { sdk, getenv("INTELFPGAOCLSDKROOT"),
-				     getenv("ALTERAOCLSDKROOT") };
-	struct text names = { 0 };
-	glob_t found = { 0 };
+	g_auto(GStrv) found = runtimes_find(sdk, NULL);
 
-	runtimes_registered(&names);
-	for_each_line(name, &names) {
-		if (strchr(name.word, '/'))
-			runtimes_add(files, name.word);
-		else
-			add_by_name(files, name.word);
-	}
-	for (size_t i = 0; i < ARRAY_SIZE(sdks); i++)
-		if (sdks[i] && *sdks[i])
-			runtimes_add(files, PATH("%s" IN_SDK, sdks[i]));
-	/* sudo and the package managers drop those variables. */
-	glob(USUAL_SDKS IN_SDK, GLOB_BRACE, NULL, &found);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		runtimes_add(files, found.gl_pathv[i]);
-	globfree(&found);
+	for_each_string(file, found)
+		runtimes_add(files, file);
 }
 
 bool runtimes_need_mmd_14(const struct text *files)

@@ -24,24 +24,23 @@ bool sysfs_exists(const char *subsystem, const char *name)
 	return exists;
 }
 
-struct line sysfs_text(const char *subsystem, const char *name, const char *attribute)
+char *sysfs_read(const char *subsystem, const char *name, const char *attribute)
 {
 	struct udev_device *device =
 		udev_device_new_from_subsystem_sysname(library(), subsystem, name);
-	struct line line =
-		line_format("%s", udev_device_get_sysattr_value(device, attribute) ?: "");
+	char *text = g_strdup(udev_device_get_sysattr_value(device, attribute) ?: "");
 
 	udev_device_unref(device);
-	return line;
+	return text;
 }
 
 int64_t sysfs_number(const char *subsystem, const char *name, const char *attribute)
 {
-	struct line line = sysfs_text(subsystem, name, attribute);
+	g_autofree char *text = sysfs_read(subsystem, name, attribute);
 	char *end;
-	int64_t number = strtoll(line.text, &end, 0);
+	int64_t number = strtoll(text, &end, 0);
 
-	return end == line.text ? -1 : number;
+	return end == text ? -1 : number;
 }
 
 int sysfs_each(const char *subsystem, const char *address,
@@ -78,4 +77,12 @@ struct pci_ids sysfs_pci_ids(const char *address)
 	udev_device_unref(pci);
 	udev_unref(udev);
 	return ids;
+}
+
+/* The forms with fixed buffers, until their last callers are converted. */
+struct line sysfs_text(const char *subsystem, const char *name, const char *attribute)
+{
+	g_autofree char *text = sysfs_read(subsystem, name, attribute);
+
+	return line_format("%s", text);
 }

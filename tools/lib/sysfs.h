@@ -6,6 +6,7 @@
 #ifndef TOOLS_LIB_SYSFS_H
 #define TOOLS_LIB_SYSFS_H
 
+#include <glib.h>
 #include <stdbool.h>
 #include <stdint.h>
 
@@ -13,8 +14,11 @@
 
 bool sysfs_exists(const char *subsystem, const char *name);
 
-/* Without its line end, and empty if it cannot be read. "driver" gives the bound driver's name. */
-struct line sysfs_text(const char *subsystem, const char *name, const char *attribute);
+/*
+ * Without its line end, and empty if it cannot be read. "driver" gives the bound driver's name.
+ * The caller frees it.
+ */
+char *sysfs_read(const char *subsystem, const char *name, const char *attribute);
 /* Decimal, or hexadecimal after 0x. -1 if it cannot be read. */
 int64_t sysfs_number(const char *subsystem, const char *name, const char *attribute);
 
@@ -25,5 +29,8 @@ struct pci_ids sysfs_pci_ids(const char *address);
 int sysfs_each(const char *subsystem, const char *address,
 	       int (*visit)(const char *name, void *context, struct error *error), void *context,
 	       struct error *error);
+
+/* The forms with fixed buffers, until their last callers are converted. */
+struct line sysfs_text(const char *subsystem, const char *name, const char *attribute);
 
 #endif

@@ -8,9 +8,8 @@
 #include "tools/command.h"
 #include "tools/install/host.h"
 #include "tools/lib/board_file.h"
-#include "tools/lib/confirm.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
-#include "tools/lib/say.h"
 
 static bool dry_run, yes, removing;
 static struct survey survey;
@@ -117,10 +116,9 @@ static int disown(const char *given, struct error *error)
 	int ret = 0;
 
 	if (!found)
-		return error_set(
-			error, ENOENT,
-			NEXT_STEP("give the NAME of a file %s", board_file_path("NAME").name),
-			"'%.600s' is neither an adopted type nor the BSP of one", given);
+		return error_set(error, ENOENT,
+				 NEXT_STEP("give the NAME of a file %s", board_file_path("NAME")),
+				 "'%.600s' is neither an adopted type nor the BSP of one", given);
 	/* The table changes under way. */
 	type = *found;
 	type.bsp = NULL;

@@ -42,7 +42,7 @@ static void print_type(const struct board_type *type)
 	if (type)
 		board_file_print(type, &text);
 	json_text("type", type ? type->name : NULL);
-	json_text("file", type ? board_file_path(type->name).name : NULL);
+	json_text("file", type ? board_file_path(type->name) : NULL);
 	json_array("lines");
 	for_each_line(line, &text)
 		if (*line.word)

@@ -10,7 +10,7 @@
 #include "tools/command.h"
 #include "tools/lib/allocate.h"
 #include "tools/lib/json.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define DEFAULT_SOAK_SECONDS 60
 #define MAX_SOAK_SECONDS 2592000

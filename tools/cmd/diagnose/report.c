@@ -16,7 +16,7 @@
 #include "tools/command.h"
 #include "tools/lib/holder.h"
 #include "tools/lib/json.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define ROW "%-18s %-8s "
 #define INDENT "                            "

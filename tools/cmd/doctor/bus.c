@@ -28,8 +28,7 @@ static bool is_pac(const struct pci_dev *device)
 /* Returns whether it is an FPGA card that is none of our boards. */
 static bool check_foreign(struct doctor *doctor, struct pci_dev *device)
 {
-	const struct path path = device_address(device);
-	const char *address = path.name;
+	const char *address = device_address(device);
 	const struct pci_ids ids = sysfs_pci_ids(address);
 	struct error error;
 	struct card *card;

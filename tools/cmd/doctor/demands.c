@@ -79,13 +79,13 @@ static void judge(const struct software *software, const struct offer *offer)
 			    release.needs_mmd_14 && !interface->reprograms
 				    ? " and lacks aocl_mmd_reprogram"
 				    : "",
-			    runtime_title(release).text, newest);
+			    runtime_title(release), newest);
 	else if (release.number && release.number < FIRST_OPEN_RELEASE && !interface->shares_memory)
 		finding_add(
 			doctor, offer->severity, "mmd-symbol", step.name,
 			"%s %slacks aocl_mmd_shared_mem_alloc or aocl_mmd_shared_mem_free, without which %s does not load it",
 			subject.name, offer->own ? "is of an older aclhost, and " : "",
-			runtime_title(release).text);
+			runtime_title(release));
 }
 
 void check_demands(struct software *software)

@@ -60,7 +60,7 @@ static void take_images(struct program *program, const char *file, unsigned int 
 static void take_library(struct program *program, const char *file)
 {
 	static const char *const sycl[] = { "libsycl", "hipSYCL", "libacpp-", "libComputeCpp" };
-	struct binary binary;
+	g_auto(Binary) binary = { 0 };
 
 	if (!strchr(file, '/') || binary_read(&binary, file))
 		return;
@@ -79,7 +79,7 @@ static void take_library(struct program *program, const char *file)
 	for_each_line(line, &program->listing.output) {
 		const char *needed = split_line(line.word);
 
-		if (needed && text_has(&binary.needed, line.word))
+		if (needed && strings_have(binary.needed, line.word))
 			text_print(&program->software->support, "%s\n", needed);
 	}
 }
@@ -205,7 +205,7 @@ static bool check_format(struct program *program)
 	struct doctor *doctor = program->software->doctor;
 	const char *given = program->given,
 		   *step = "give the OpenCL host program, built for this host";
-	struct binary binary;
+	g_auto(Binary) binary = { 0 };
 	int ret = binary_read(&binary, program->file.name);
 
 	program->traits = binary.traits;
@@ -221,16 +221,15 @@ static bool check_format(struct program *program)
 	else if (binary.traits & BINARY_FOREIGN)
 		finding_add(doctor, FINDING_PROBLEM, "exe-format", step,
 			    "%s is not a program for this processor", given);
-	else if (!(binary.traits & BINARY_DYNAMIC) ||
-		 (!*binary.interpreter.name && !binary.needed.size))
+	else if (!(binary.traits & BINARY_DYNAMIC) || (!*binary.interpreter && !binary.needed->len))
 		finding_add(doctor, FINDING_WARNING, "exe-static",
 			    "link it dynamically, with -lOpenCL",
 			    "%s is not linked dynamically, so it names no OpenCL library or MMD",
 			    given);
-	else if (*binary.interpreter.name && access(binary.interpreter.name, X_OK))
+	else if (*binary.interpreter && access(binary.interpreter, X_OK))
 		finding_add(doctor, FINDING_PROBLEM, "exe-unresolved", step,
 			    "%s cannot start: its dynamic loader %s is missing", given,
-			    binary.interpreter.name);
+			    binary.interpreter);
 	else
 		return true;
 	return false;

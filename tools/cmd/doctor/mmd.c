@@ -11,7 +11,6 @@
 
 #include "tools/lib/binary.h"
 #include "tools/lib/registry.h"
-#include "tools/lib/vendor.h"
 
 #define OLDEST_VERSION "14.0"
 #define NEWEST_VERSION "24.2"
@@ -90,7 +89,7 @@ static void ask_names(struct probe *probe, const struct mmd *mmd)
 
 static void identify(struct library *library, const char *name, const struct mmd *mmd)
 {
-	struct binary binary;
+	g_auto(Binary) binary = { 0 };
 
 	/* By the file that answers, since the vendor's names can be links to ours or wrappers. */
 	binary_read(&binary, file_at(mmd->get_offline_info).name);

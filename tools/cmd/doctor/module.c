@@ -21,7 +21,7 @@ static void check_absent(struct doctor *doctor)
 	else if (!kernel_wants_signature())
 		finding_add(doctor, FINDING_PROBLEM, "module-not-loaded",
 			    "run 'sudo modprobe aclhost'", NOT_LOADED);
-	else if (!*file.signer.text)
+	else if (!*file.signer)
 		finding_add(
 			doctor, FINDING_PROBLEM, "module-unsigned",
 			"have DKMS build and sign the module, " ENROL_KEY
@@ -31,7 +31,7 @@ static void check_absent(struct doctor *doctor)
 		finding_add(doctor, FINDING_PROBLEM, "module-not-loaded",
 			    "run 'sudo modprobe aclhost'; if the key is refused, " ENROL_KEY,
 			    NOT_LOADED "; this kernel loads it only if it trusts the signer, '%s'",
-			    file.signer.text);
+			    file.signer);
 }
 
 static void check_loaded(struct doctor *doctor)
@@ -52,8 +52,7 @@ static void check_loaded(struct doctor *doctor)
 			doctor, FINDING_WARNING, "module-stale",
 			"when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",
 			"the loaded module (version '%s', source '%s') is not the installed one (version '%s', source '%s')",
-			loaded.version.text, loaded.srcversion.text, file.version.text,
-			file.srcversion.text);
+			loaded.version, loaded.srcversion, file.version, file.srcversion);
 }
 
 /* One finding names all the cards that are unusable for one cause. */

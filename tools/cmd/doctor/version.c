@@ -25,13 +25,13 @@ void check_version(struct doctor *doctor, const struct versioned *design)
 				fact.name, AUTODISCOVERY_VERSION);
 	} else if (reading == READS_NOT) {
 		finding_add(doctor, FINDING_PROBLEM, design->id, step.name,
-			    "%s, and %s reads %s, so %s", fact.name, runtime_title(release).text,
-			    runtime_versions(release).text, design->outcome);
+			    "%s, and %s reads %s, so %s", fact.name, runtime_title(release),
+			    runtime_versions(release), design->outcome);
 	} else if (reading == READS_PERHAPS &&
 		   release.number != runtime_release_number(design->sdk)) {
 		finding_add(doctor, FINDING_WARNING, design->id, step.name,
 			    "%s, and %s is not known to read that version", fact.name,
-			    runtime_title(release).text);
+			    runtime_title(release));
 	} else if (!autodiscovery_is_known(version)) {
 		finding_add(doctor, FINDING_NOTE, design->id, NULL, "%s. The runtime reads it.",
 			    fact.name);

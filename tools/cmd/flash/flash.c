@@ -8,8 +8,8 @@
 
 #include "mmd/core/program/jtag.h"
 #include "tools/command.h"
-#include "tools/lib/confirm.h"
 #include "tools/lib/inventory.h"
+#include "tools/lib/output.h"
 #include "tools/lib/sysfs.h"
 
 static bool blank, dry_run, yes, trust_kit;

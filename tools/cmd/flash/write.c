@@ -8,7 +8,7 @@
 
 #include "mmd/core/program/jtag.h"
 #include "tools/cmd/flash/flash.h"
-#include "tools/lib/progress.h"
+#include "tools/lib/output.h"
 
 #define CLOCK_TIMEOUT_S 60
 #define CONVERT_TIMEOUT_S (30 * 60)

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "tools/lib/json.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define LABEL "%-15s"
 

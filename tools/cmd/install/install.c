@@ -6,10 +6,10 @@
 #include "tools/cmd/install/package.h"
 #include "tools/command.h"
 #include "tools/install/host.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"
-#include "tools/lib/say.h"
 
 static struct host_goal goal;
 static const char *given_bsp, *given_to, *given_package, *given_runtime, *given_sdk;
@@ -24,7 +24,7 @@ static void report_runtimes(void)
 	for_each_line(file, &runtimes) {
 		struct runtime_release release = runtime_of(file.word);
 
-		say("Found %s: %s.%s", runtime_title(release).text, file.word,
+		say("Found %s: %s.%s", runtime_title(release), file.word,
 		    release.needs_mmd_14 && older ? " It needs " LIBRARY_14 ", which is registered."
 						  : "");
 		if (release.needs_mmd_14 && !older)

@@ -6,11 +6,10 @@
 #include <unistd.h>
 
 #include "tools/lib/board_env.h"
+#include "tools/lib/output.h"
 #include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"
-#include "tools/lib/say.h"
-#include "tools/lib/vendor.h"
 
 /* aocl does not probe the boards of an older package. */
 #define OLDEST_VERSION "15.1"

@@ -2,7 +2,7 @@
 /* aclhost uninstall */
 #include "tools/command.h"
 #include "tools/install/host.h"
-#include "tools/lib/say.h"
+#include "tools/lib/output.h"
 
 static bool no_module, purge;
 

@@ -11,7 +11,7 @@
 #include "mmd/core/select.h"
 #include "mmd/core/span.h"
 #include "tools/command.h"
-#include "tools/lib/size.h"
+#include "tools/lib/output.h"
 
 #define DEFAULT_INTERVAL 2.0
 #define FIRST_INTERVAL 1.0

@@ -98,7 +98,7 @@ static struct pci_dev *find_device(struct pci_access *bus, const char *address)
 {
 	struct pci_dev *device = bus->devices;
 
-	while (device && strcmp(device_address(device).name, address) != 0)
+	while (device && strcmp(device_address(device), address) != 0)
 		device = device->next;
 	return device;
 }

@@ -11,7 +11,7 @@
 
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
-#include "tools/lib/say.h"
+#include "tools/lib/output.h"
 
 #define NOT_ROOT                                                                          \
 	"Made without root, so it may lack the version words, most of the configuration " \

@@ -7,10 +7,10 @@
 #include "tools/cmd/tune/mode.h"
 #include "tools/command.h"
 #include "tools/lib/buffer.h"
-#include "tools/lib/confirm.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
 #include "tools/lib/memtest.h"
+#include "tools/lib/output.h"
 
 #define WARNING                                                                               \
 	"Fast DMA uses features of the DMA engine that the vendor's driver does not. "        \

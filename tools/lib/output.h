@@ -1,0 +1,57 @@
+/* SPDX-License-Identifier: MIT */
+/* What the tool says to a person: lines, sizes, a question, and a progress bar. */
+#ifndef TOOLS_LIB_OUTPUT_H
+#define TOOLS_LIB_OUTPUT_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
+#include "mmd/core/board.h"
+
+/* One line of text, on stdout or as a warning on stderr. */
+#define say(...) puts(line_format(__VA_ARGS__).text)
+#define warn_user(...) fprintf(stderr, "aclhost: warning: %s\n", line_format(__VA_ARGS__).text)
+
+/* Prints the warning on stderr. Without yes, which is --yes, a terminal must then agree. */
+int confirm(const char *warning, bool yes, struct error *error);
+
+/* Byte counts as people write them. All units are powers of 1024. */
+#define KIB ((uint64_t)1 << 10)
+#define MIB ((uint64_t)1 << 20)
+#define GIB ((uint64_t)1 << 30)
+
+struct size_text {
+	char text[32];
+};
+
+/* Takes a whole number and a unit, as in 4096, 64M, 1g, 8kB or "16 MiB". */
+bool size_parse(const char *text, uint64_t *size);
+
+/* A whole number from 1 to most, with only blanks around it; or else 0. */
+long count_parse(const char *text, long most);
+
+/* In the largest unit that divides it. */
+struct size_text size_format(uint64_t size);
+
+/* A line on stderr that shows a long step going on. Nothing is shown unless that is a terminal. */
+struct progress {
+	const char *label;
+	struct board watched;
+	size_t total;
+	pthread_t thread;
+	atomic_bool running;
+};
+
+/*
+ * Shows the time so far, and a bar while the board takes a partial bitstream of
+ * total bytes. id may be NULL.
+ */
+void progress_start(struct progress *progress, const char *label, const struct board_id *id,
+		    size_t total);
+/* Erases the line. */
+void progress_stop(struct progress *progress);
+
+#endif
