@@ -3,6 +3,7 @@
 
 #include <ctype.h>
 #include <errno.h>
+#include <glib.h>
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
@@ -14,6 +15,15 @@
 
 #define REDRAW_US 100000
 #define ERASE_LINE "\r\033[K"
+
+char *text_printable(const char *text)
+{
+	size_t size = strlen(text) * strlen("\\xNN") + 1;
+	char *escaped = g_malloc(size);
+
+	text_escape(escaped, size, text);
+	return escaped;
+}
 
 static bool agrees(void)
 {

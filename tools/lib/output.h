@@ -14,6 +14,8 @@
 /* One line of text, on stdout or as a warning on stderr. */
 #define say(...) puts(line_format(__VA_ARGS__).text)
 #define warn_user(...) fprintf(stderr, "aclhost: warning: %s\n", line_format(__VA_ARGS__).text)
+/* Text of any length, escaped as those two do it. The caller frees it. */
+char *text_printable(const char *text);
 
 /* Prints the warning on stderr. Without yes, which is --yes, a terminal must then agree. */
 int confirm(const char *warning, bool yes, struct error *error);
