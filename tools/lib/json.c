@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/json.h"
 
+#include <glib.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "tools/lib/holder.h"
+#include "tools/lib/output.h"
 
 static char closing[16]; /* the brackets that are due, innermost last */
 static size_t depth;
@@ -61,21 +63,27 @@ void json_number(const char *key, int64_t number)
 
 void json_number_if(const char *key, bool known, int64_t number)
 {
-	begin_value(key, known ? line_format("%" PRId64, number).text : "null");
+	if (!known)
+		return json_null(key);
+	begin_value(key, "");
+	printf("%" PRId64, number);
 }
 
 void json_real(const char *key, double number)
 {
-	begin_value(key, isnan(number) ? "null" : line_format("%.3f", number).text);
+	if (isnan(number))
+		return json_null(key);
+	begin_value(key, "");
+	printf("%.3f", number);
 }
 
 void json_text(const char *key, const char *text)
 {
-	char printable[4096];
+	g_autofree char *printable = NULL;
 
 	if (!text || !*text)
 		return json_null(key);
-	text_escape(printable, sizeof(printable), text);
+	printable = text_printable(text);
 	begin_value(key, "\"");
 	for (const char *c = printable; *c; c++)
 		printf("%s%c", strchr("\"\\", *c) ? "\\" : "", *c);
@@ -151,9 +159,11 @@ void json_clock(const struct kernel_clock *clock)
 
 void json_problem(const char *key, const struct error *error)
 {
+	g_autofree char *cause = g_strconcat(key, "_cause", NULL);
+	g_autofree char *next = g_strconcat(key, "_next", NULL);
 	bool plain = !strcmp(key, "problem");
 
 	json_text(key, error ? error_line(error).text : NULL);
-	json_text(plain ? "cause" : line_format("%s_cause", key).text, error ? error->cause : NULL);
-	json_text(plain ? "next" : line_format("%s_next", key).text, error ? error->next : NULL);
+	json_text(plain ? "cause" : cause, error ? error->cause : NULL);
+	json_text(plain ? "next" : next, error ? error->next : NULL);
 }

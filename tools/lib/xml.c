@@ -1,12 +1,14 @@
 // SPDX-License-Identifier: MIT
 #include "tools/lib/xml.h"
 
+#include <err.h>
 #include <errno.h>
 #include <expat.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "tools/lib/allocate.h"
+#include "mmd/core/image/kinds.h"
 
 struct walk {
 	XML_Parser parser;
@@ -14,8 +16,7 @@ struct walk {
 	void *context;
 	const char *refusal;
 	int depth;
-	char *text;
-	size_t text_size;
+	GString *text;
 };
 
 /* expat may still call a handler after this. */
@@ -29,7 +30,7 @@ static void on_start(void *data, const char *name, const char **attributes)
 {
 	struct walk *walk = data;
 
-	walk->text_size = 0;
+	g_string_truncate(walk->text, 0);
 	if (++walk->depth > XML_MAX_DEPTH)
 		refuse(walk, "the elements are nested too deeply");
 	else
@@ -41,23 +42,21 @@ static void on_text(void *data, const char *text, int length)
 {
 	struct walk *walk = data;
 
-	memcpy(walk->text + walk->text_size, text, (size_t)length);
-	walk->text_size += (size_t)length;
+	g_string_append_len(walk->text, text, length);
 }
 
 static void on_end(void *data, const char *name)
 {
 	struct walk *walk = data;
 
-	walk->text[walk->text_size] = '\0';
-	walk->text_size = 0;
 	walk->depth--;
 	if (!walk->refusal)
-		walk->visitor->end(&(struct xml_element){ name, .text = walk->text },
+		walk->visitor->end(&(struct xml_element){ name, .text = walk->text->str },
 				   walk->context);
+	g_string_truncate(walk->text, 0);
 }
 
-/* Without entities of its own, a text cannot expand beyond the room that we have for it. */
+/* Without entities of its own, a text cannot expand to fill the memory. */
 static void on_doctype(void *data, const char *name, const char *system, const char *public,
 		       int has_declarations)
 {
@@ -75,9 +74,10 @@ int xml_walk(struct span text, const struct xml_visitor *visitor, void *context,
 	if (text.size > XML_MAX_SIZE)
 		return error_set(error, EFBIG, NULL, "the XML is larger than %d MiB",
 				 XML_MAX_SIZE >> 20);
-	walk.parser = allocated(XML_ParserCreate(NULL));
-	/* A byte of Latin-1 takes two in UTF-8. */
-	walk.text = allocate(text.size, 2);
+	walk.parser = XML_ParserCreate(NULL);
+	if (!walk.parser)
+		errx(EXIT_FAILURE, "out of memory; " MORE_MEMORY);
+	walk.text = g_string_new(NULL);
 	XML_SetUserData(walk.parser, &walk);
 	XML_SetElementHandler(walk.parser, on_start, on_end);
 	XML_SetCharacterDataHandler(walk.parser, on_text);
@@ -87,9 +87,9 @@ int xml_walk(struct span text, const struct xml_visitor *visitor, void *context,
 				XML_GetCurrentLineNumber(walk.parser),
 				walk.refusal ?: XML_ErrorString(XML_GetErrorCode(walk.parser)));
 	if (XML_GetErrorCode(walk.parser) == XML_ERROR_NO_MEMORY)
-		allocated(NULL);
+		errx(EXIT_FAILURE, "out of memory; " MORE_MEMORY);
 	XML_ParserFree(walk.parser);
-	free(walk.text);
+	g_string_free(walk.text, TRUE);
 	return ret;
 }
 
