@@ -11,7 +11,6 @@
 
 /* All of a board's attributes but uevent. */
 #define ATTRIBUTES DRIVER_NAME "/acl*/[!u]* " DRIVER_NAME "/acl*/statistics/*"
-#define DEVICES "/sys/bus/pci/devices"
 #define BARS 6
 #define CONFIG_SIZE 4096
 #define CONFIG_ROW 16
@@ -21,6 +20,7 @@ static bool has_opencl_class(const char *address)
 	return (sysfs_pci_ids(address).class & ACLHOST_PCI_CLASS_MASK) == ACLHOST_PCI_CLASS;
 }
 
+/* The configuration space does not tell their sizes. */
 static void report_bars(struct report *report, const struct pci_dev *device)
 {
 	for (int i = 0; i < BARS; i++) {
@@ -40,27 +40,13 @@ static void report_bars(struct report *report, const struct pci_dev *device)
 	}
 }
 
-static void report_msi(struct report *report, struct pci_dev *device)
-{
-	const struct pci_cap *msi = pci_find_cap(device, PCI_CAP_ID_MSI, PCI_CAP_NORMAL);
-	uint16_t flags = msi ? pci_read_word(device, (int)msi->addr + PCI_MSI_FLAGS) : 0;
-
-	if (msi)
-		report_line(report, "MSI: %s, %d-bit, vectors offered: %d",
-			    flags & PCI_MSI_FLAGS_ENABLE ? "on" : "off",
-			    flags & PCI_MSI_FLAGS_64BIT ? 64 : 32,
-			    1 << ((flags & PCI_MSI_FLAGS_QMASK) >> 1));
-	else
-		report_line(report, "MSI: none in the configuration space below");
-}
-
 /* In the form that lspci -F reads. */
-static void report_config(struct report *report, struct pci_dev *device, const char *address)
+static void report_config(struct report *report, struct pci_dev *device)
 {
 	uint8_t row[CONFIG_ROW];
 	int offset;
 
-	report_line(report, "%s configuration space", address);
+	report_line(report, "%s configuration space", device_address(device));
 	for (offset = 0; offset < CONFIG_SIZE; offset += CONFIG_ROW) {
 		if (!pci_read_block(device, offset, row, CONFIG_ROW))
 			break;
@@ -76,19 +62,20 @@ static void report_config(struct report *report, struct pci_dev *device, const c
 
 static void report_device(struct report *report, struct pci_dev *device, const char *folder)
 {
-	struct path driver = link_name(PATH("%s/driver", folder));
-	struct pci_ids ids = sysfs_pci_ids(basename(folder));
-	struct path group = link_name(PATH("%s/iommu_group", folder));
+	const char *address = device_address(device);
+	g_autofree char *driver = sysfs_read("pci", address, "driver");
+	g_autofree char *group_link = g_build_filename(folder, "iommu_group", NULL);
+	g_autofree char *group = g_file_read_link(group_link, NULL);
+	struct pci_ids ids = sysfs_pci_ids(address);
 
 	pci_fill_info(device, PCI_FILL_BASES | PCI_FILL_SIZES);
-	text_print(&report->addresses, "%s\n", basename(folder));
+	strings_add_once(report->addresses, address);
 	report_line(report, "IDs: %04x:%04x, subsystem %04x:%04x, class %06x, revision %02x",
 		    ids.vendor, ids.device, ids.subsystem_vendor, ids.subsystem_device, ids.class,
-		    (uint8_t)sysfs_number("pci", basename(folder), "revision"));
-	report_line(report, "driver: %s", *driver.name ? driver.name : "none");
+		    (uint8_t)sysfs_number("pci", address, "revision"));
+	report_line(report, "driver: %s", *driver ? driver : "none");
 	report_bars(report, device);
-	report_msi(report, device);
-	report_line(report, "IOMMU group: %s", *group.name ? group.name : "none");
+	report_line(report, "IOMMU group: %s", group ? basename(group) : "none");
 	report_files(report, folder,
 		     "iommu_group/type numa_node current_link_* max_link_* power_state msi_irqs/* "
 		     "aer_rootport_total_*");
@@ -105,18 +92,17 @@ static struct pci_dev *find_device(struct pci_access *bus, const char *address)
 
 static void report_port(struct report *report, struct pci_access *bus, const char *card_folder)
 {
-	char folder[PATH_MAX];
-	struct pci_dev *port = NULL;
+	g_autofree char *above = g_build_filename(card_folder, "..", NULL);
+	g_autofree char *folder = realpath(above, NULL);
+	struct pci_dev *port = folder ? find_device(bus, basename(folder)) : NULL;
 
-	if (realpath(PATH("%s/..", card_folder), folder))
-		port = find_device(bus, basename(folder));
 	if (!port) {
 		report_heading(report, "No port above %s", basename(card_folder));
 		return;
 	}
 	report_heading(report, "Port %s, above %s", basename(folder), basename(card_folder));
 	report_device(report, port, folder);
-	report_config(report, port, basename(folder));
+	report_config(report, port);
 }
 
 static void report_card(struct report *report, struct pci_dev *card, const char *folder)
@@ -128,24 +114,21 @@ static void report_card(struct report *report, struct pci_dev *card, const char 
 	report->forced_found |= forced;
 	report_heading(report, "Card %s", address);
 	report_device(report, card, folder);
-	/* Our driver shows the words itself, and knows when the board must not be read. */
+	/* Our driver shows the registers itself, and knows when the board must not be read. */
 	if (!report_files(report, folder, ATTRIBUTES))
-		report_words(report, card, folder, forced);
+		report_version_registers(report, card, forced);
 	else
 		report_files(report, folder, "hwmon/hwmon*/temp1_input");
-	report_config(report, card, address);
+	report_config(report, card);
 }
 
 static void report_bus(struct pci_access *bus, void *context)
 {
-	struct report *report = context;
-	struct error ignored;
-	glob_t folders;
-
 	/* For their order, which libpci does not keep. */
-	folder_list(DEVICES, "*:*", &folders, &ignored);
-	for (size_t i = 0; i < folders.gl_pathc; i++) {
-		const char *folder = folders.gl_pathv[i];
+	g_auto(GStrv) folders = folder_paths(PCI_DEVICES, "*:*");
+	struct report *report = context;
+
+	for_each_string(folder, folders) {
 		struct pci_dev *device = find_device(bus, basename(folder));
 
 		if (device && (has_fpga_vendor(device) || has_opencl_class(basename(folder)))) {
@@ -153,8 +136,7 @@ static void report_bus(struct pci_access *bus, void *context)
 			report_port(report, bus, folder);
 		}
 	}
-	globfree(&folders);
-	if (!report->addresses.size)
+	if (!report->addresses->len)
 		report_heading(report,
 			       "No card of Altera or of a board's maker, or of class 12xx01");
 }

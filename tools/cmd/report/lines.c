@@ -1,70 +1,66 @@
 // SPDX-License-Identifier: MIT
+/* The lines of a report, and files quoted in it. */
 #include <errno.h>
 #include <stdarg.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "tools/cmd/report/report.h"
+#include "tools/lib/output.h"
 
 void report_line(struct report *report, const char *format, ...)
 {
-	char raw[2 * PATH_MAX], printable[4 * sizeof(raw) + 1];
+	g_autofree char *raw = NULL, *escaped = NULL;
 	va_list args;
 
 	va_start(args, format);
-	vsnprintf(raw, sizeof(raw), format, args);
+	raw = g_strdup_vprintf(format, args);
 	va_end(args);
-	text_escape(printable, sizeof(printable), raw);
-	fprintf(report->out, "%s\n", printable);
+	escaped = text_printable(raw);
+	fprintf(report->out, "%s\n", escaped);
 }
 
 static void report_file(struct report *report, const char *label, const char *path)
 {
-	struct error ignored;
-	struct text text;
-	int ret = file_read(path, &text, &ignored);
+	g_autoptr(GString) text = NULL;
+	struct error error;
+	int ret = file_load(path, &text, &error);
 
 	if (ret == -EISDIR)
 		return;
-	if (ret || !text.exists)
-		report_line(report, "%s: left out: %s", label, strerror(ret ? -ret : ENOENT));
-	else if (!text.size)
+	if (ret)
+		report_line(report, "%s: left out: %s", label, error.cause);
+	else if (access(path, F_OK))
+		report_line(report, "%s: left out: %m", label);
+	else if (!text->len)
 		report_line(report, "%s:", label);
-	/* A stray blank or carriage return may be the very fault. */
-	for_each_line(line, &text)
-		report_line(report, "%s: %.*s", label,
-			    (int)line.raw.size - (line.raw.data[line.raw.size - 1] == '\n'),
-			    line.raw.data);
+	/* Lines are not trimmed, since a stray blank or carriage return may be the very fault. */
+	for (const char *line = text->str, *end = line + text->len; line < end;) {
+		const char *stop = memchr(line, '\n', (size_t)(end - line)) ?: end;
+
+		report_line(report, "%s: %.*s", label, (int)(stop - line), line);
+		line = stop + 1;
+	}
 }
 
 size_t report_files(struct report *report, const char *folder, const char *patterns)
 {
-	struct path list = path_of("%s", patterns);
-	char *rest = list.name;
+	g_auto(GStrv) list = g_strsplit(patterns, " ", -1);
 	size_t count = 0;
 
-	for (const char *pattern; (pattern = strsep(&rest, " "));) {
+	for_each_string(pattern, list) {
+		g_auto(GStrv) paths = NULL;
 		struct error ignored;
-		glob_t found;
-		int ret = folder_list(folder, pattern, &found, &ignored);
+		int ret = folder_read(folder, pattern, &paths, &ignored);
 
 		if (ret)
 			report_line(report, "%s: left out: %s", pattern, strerror(-ret));
-		for (size_t i = 0; !ret && i < found.gl_pathc; i++, count++) {
-			const char *path = found.gl_pathv[i];
+		for_each_string(path, paths) {
 			const char *label = path + strnlen(path, strlen(folder));
 
 			report_file(report, label + strspn(label, "/"), path);
+			count++;
 		}
-		globfree(&found);
 	}
 	return count;
-}
-
-struct path link_name(const char *path)
-{
-	char target[PATH_MAX] = "";
-
-	return path_of("%s",
-		       readlink(path, target, sizeof(target) - 1) < 0 ? "" : basename(target));
 }

@@ -29,7 +29,8 @@ static int cannot_write(const char *path, struct error *error)
 
 static int compose(char **text, size_t *size, const struct tm *now, struct error *error)
 {
-	struct report report = { .out = open_memstream(text, size), .forced = forced };
+	g_autoptr(GPtrArray) addresses = strings_new();
+	struct report report = { open_memstream(text, size), forced, .addresses = addresses };
 	struct board_id id;
 	char date[32];
 
@@ -80,7 +81,8 @@ static int run(char *const *operands, struct error *error)
 {
 	const char *path = operands[0];
 	time_t seconds = time(NULL);
-	char name[64], *text = NULL;
+	g_autofree char *text = NULL;
+	char name[64];
 	struct tm now;
 	size_t size = 0;
 	int ret;
@@ -99,7 +101,6 @@ static int run(char *const *operands, struct error *error)
 			say("Wrote %s. Read it before you pass it on.%s", path,
 			    geteuid() ? " " NOT_ROOT : "");
 	}
-	free(text);
 	return ret;
 }
 

@@ -1,6 +1,6 @@
 // SPDX-License-Identifier: MIT
 /*
- * The version words of a card that our driver does not have. A read of an address where nothing
+ * The version registers of a card that our driver does not have. A read of an address where nothing
  * answers can hang the host, so only what docs/dev/hardware.md lists for the card is read.
  */
 #include <endian.h>
@@ -19,9 +19,9 @@
 #define FORCE_ADVICE "; see --force-read in 'aclhost report --help'"
 
 /* NULL unless its register map is attested. */
-static const struct board_type *known_type(const char *folder)
+static const struct board_type *known_type(const struct pci_dev *card)
 {
-	struct pci_ids ids = sysfs_pci_ids(basename(folder));
+	struct pci_ids ids = sysfs_pci_ids(device_address(card));
 	const struct board_type *type = board_type_of_ids(&ids);
 
 	return type && !(type->flags & (ACLHOST_BOARD_OPT_IN | ACLHOST_BOARD_REFUSED)) ? type
@@ -37,14 +37,13 @@ static bool is_asleep(struct pci_dev *card)
 }
 
 /* NULL if there is none. */
-static const char *obstacle(struct pci_dev *card, const char *folder, bool forced)
+static const char *obstacle(struct pci_dev *card, bool forced)
 {
-	struct path driver = link_name(PATH("%s/driver", folder));
+	g_autofree char *driver = sysfs_read("pci", device_address(card), "driver");
 
-	if (!forced && !known_type(folder))
+	if (!forced && !known_type(card))
 		return "this card's register map is not known" FORCE_ADVICE;
-	if (!forced && *driver.name &&
-	    strncmp(driver.name, VENDOR_DRIVER_PREFIX, strlen(VENDOR_DRIVER_PREFIX)) != 0)
+	if (!forced && *driver && !g_str_has_prefix(driver, VENDOR_DRIVER_PREFIX))
 		return "a driver that we do not know has the card" FORCE_ADVICE;
 	if (geteuid())
 		return "they need root";
@@ -60,15 +59,15 @@ static const char *obstacle(struct pci_dev *card, const char *folder, bool force
 }
 
 /* One access of 32 bits: the board answers a longer one with an abort. */
-static uint32_t read_word(const volatile uint32_t *bar, unsigned int offset)
+static uint32_t read_register(const volatile uint32_t *bar, unsigned int offset)
 {
 	return le32toh(bar[offset / sizeof(*bar)]);
 }
 
-static void read_words(struct report *report, const volatile uint32_t *bar,
+static void read_registers(struct report *report, const volatile uint32_t *bar,
 		       const struct board_type *type)
 {
-	uint32_t version = read_word(bar, ACL_VERSION),
+	uint32_t version = read_register(bar, ACL_VERSION),
 		 text[ACL_QUARTUS_VERSION_SIZE / 4 + 1] = { 0 };
 
 	report_line(report, "VERSION: 0x%08x", version);
@@ -78,15 +77,15 @@ static void read_words(struct report *report, const volatile uint32_t *bar,
 		report_line(report, "other version words: left out: this VERSION is not known");
 		return;
 	}
-	report_line(report, "BASE_ID: 0x%08x", read_word(bar, ACL_BASE_ID));
-	report_line(report, "MEM_STATUS: 0x%08x", read_word(bar, ACL_MEM_STATUS));
+	report_line(report, "BASE_ID: 0x%08x", read_register(bar, ACL_BASE_ID));
+	report_line(report, "MEM_STATUS: 0x%08x", read_register(bar, ACL_MEM_STATUS));
 	if (version >= ACL_VERSION_QUARTUS) {
 		for (unsigned int i = 0; i < ACL_QUARTUS_VERSION_SIZE / 4; i++)
-			text[i] = htole32(read_word(bar, ACL_QUARTUS_VERSION + 4 * i));
+			text[i] = htole32(read_register(bar, ACL_QUARTUS_VERSION + 4 * i));
 		report_line(report, "QUARTUS_VER: %s", (const char *)text);
 	}
 	if (type && type->family == ACLHOST_FAMILY_ARRIA10 && version >= ACL_VERSION_CHANNELS)
-		report_line(report, "HC_VERSION: 0x%08x", read_word(bar, ACL_CHANNEL_VERSION));
+		report_line(report, "HC_VERSION: 0x%08x", read_register(bar, ACL_CHANNEL_VERSION));
 }
 
 static const char *explain(int code)
@@ -98,10 +97,11 @@ static const char *explain(int code)
 	return strerror(code);
 }
 
-void report_words(struct report *report, struct pci_dev *card, const char *folder, bool forced)
+void report_version_registers(struct report *report, struct pci_dev *card, bool forced)
 {
-	const struct board_type *type = known_type(folder);
-	const char *reason = obstacle(card, folder, forced);
+	const struct board_type *type = known_type(card);
+	const char *reason = obstacle(card, forced);
+	g_autofree char *path = g_strdup_printf(PCI_DEVICES "/%s/resource%d", device_address(card), ACL_BAR_MAIN);
 	void *bar;
 	int fd;
 
@@ -109,12 +109,12 @@ void report_words(struct report *report, struct pci_dev *card, const char *folde
 		report_line(report, "version words: left out: %s", reason);
 		return;
 	}
-	fd = open(PATH("%s/resource%d", folder, ACL_BAR_MAIN), O_RDONLY | O_CLOEXEC);
+	fd = open(path, O_RDONLY | O_CLOEXEC);
 	bar = fd < 0 ? MAP_FAILED : mmap(NULL, ACL_BAR_MAIN_SIZE, PROT_READ, MAP_SHARED, fd, 0);
 	if (bar == MAP_FAILED) {
 		report_line(report, "version words: left out: cannot map BAR4: %s", explain(errno));
 	} else {
-		read_words(report, bar, type);
+		read_registers(report, bar, type);
 		munmap(bar, ACL_BAR_MAIN_SIZE);
 	}
 	if (fd >= 0)

@@ -9,8 +9,11 @@
 #include <unistd.h>
 
 #include "tools/cmd/report/report.h"
+#include "tools/bsp/survey.h"
+#include "tools/lib/board_file.h"
 #include "tools/lib/module.h"
 #include "tools/lib/registry.h"
+#include "tools/lib/runtime.h"
 
 #define SYSLOG_ACTION_READ_ALL 3
 #define LOG_LIMIT (16 << 20)
@@ -23,12 +26,10 @@ static bool matches(const char *pattern, const char *text)
 static void report_fields(struct report *report, const char *path, const char *separators,
 			  const char *pattern)
 {
-	struct error ignored;
-	struct text text;
-	char *rest = text.data;
+	g_autofree char *text = file_text(path);
+	g_auto(GStrv) fields = g_strsplit_set(text, separators, -1);
 
-	file_read(path, &text, &ignored);
-	for (const char *field; (field = strsep(&rest, separators));)
+	for_each_string(field, fields)
 		if (matches(pattern, field))
 			report_line(report, "%s: %s", basename(path), field);
 }
@@ -52,6 +53,32 @@ void report_system(struct report *report)
 		report_line(report, "neither aclhost nor a vendor's aclpci module");
 }
 
+static void report_bsp(struct report *report, const char *folder)
+{
+	static struct survey survey;
+	struct error error;
+
+	report_heading(report, "Comparison with %s", folder);
+	if (survey_take(&survey, folder, &error)) {
+		report_line(report, "left out: %s", error_line(&error).text);
+		return;
+	}
+	survey_print(&survey, report->out);
+	if (!survey_can_adopt(&survey))
+		report_line(report, "%s", error_line(&survey.problem).text);
+}
+
+void report_bsps(struct report *report, const char *given)
+{
+	report_heading(report, "Board files");
+	report_files(report, BOARD_FOLDER, "*.board");
+	for_each_board_type(type)
+		if (type->bsp && (!given || strcmp(type->bsp, given) != 0))
+			report_bsp(report, type->bsp);
+	if (given)
+		report_bsp(report, given);
+}
+
 static void report_folder(struct report *report, const char *folder, const char *patterns)
 {
 	report_heading(report, "%s", folder);
@@ -68,7 +95,7 @@ void report_software(struct report *report)
 	for (size_t i = 0; i < ARRAY_SIZE(folders); i++)
 		if (folders[i] && *folders[i])
 			report_folder(report, folders[i], "*.fcd");
-	report_folder(report, "/etc/OpenCL/vendors", "*.icd");
+	report_folder(report, ICD_FOLDER, "*.icd");
 
 	report_heading(report, "Environment");
 	for (char **variable = environ; *variable; variable++)
@@ -87,22 +114,22 @@ static bool is_relevant(const struct report *report, const char *message)
 	for (size_t i = 0; i < ARRAY_SIZE(words); i++)
 		if (strstr(message, words[i]) && !strcasestr(message, "command line"))
 			return true;
-	for_each_line(address, &report->addresses)
-		if (strstr(message, address.word))
+	for (size_t i = 0; i < report->addresses->len; i++)
+		if (strstr(message, report->addresses->pdata[i]))
 			return true;
 	return false;
 }
 
 void report_kernel_log(struct report *report)
 {
-	char *log = calloc(1, LOG_LIMIT + 1), *rest = log;
+	g_autofree char *log = g_malloc0(LOG_LIMIT + 1);
+	char *rest = log;
 
 	report_heading(report, "Kernel log");
-	if (!log || klogctl(SYSLOG_ACTION_READ_ALL, log, LOG_LIMIT) < 0)
+	if (klogctl(SYSLOG_ACTION_READ_ALL, log, LOG_LIMIT) < 0)
 		report_line(report, "left out: %s",
 			    errno == EPERM ? "it needs root on the host" : strerror(errno));
 	for (const char *message; (message = strsep(&rest, "\n"));)
 		if (is_relevant(report, message))
 			report_line(report, "%s", message);
-	free(log);
 }
