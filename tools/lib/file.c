@@ -28,10 +28,18 @@ static int read_all(int fd, const char *path, GString *content, struct error *er
 
 int file_load(const char *path, GString **content, struct error *error)
 {
+	g_autofree char *folder = g_path_get_dirname(path);
+	/* A user's link there could make root show or copy any file. */
+	int no_link = !geteuid() && path_is_exposed(folder) ? O_NOFOLLOW : 0;
 	int fd, ret;
 
 	*content = g_string_new(NULL);
-	fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+	fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | no_link);
+	if (fd < 0 && errno == ELOOP && no_link)
+		return error_set(
+			error, EPERM, "replace the link by its target, or run this as that user",
+			"root does not read %s, because it is a link that another user can change",
+			path);
 	if (fd < 0)
 		return errno == ENOENT ? 0 : file_error("read", path, error);
 	ret = read_all(fd, path, *content, error);
