@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* Run by the build: copies a template, and fills in what the tool's tables say of its commands. */
+/* Run by the build: copies a template, and fills in what the tool's tables say of its commands and
+ * findings. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -54,6 +55,13 @@ static void completion_name(const struct command *command)
 	printf("\t\t%s\n", command->name);
 }
 
+static void manual_findings(void)
+{
+#define GROUP(title) roff(".SS ", title);
+#define FINDING(name, id, meaning) roff(".TP\n.B ", id), roff("", meaning);
+#include "tools/cmd/doctor/findings.def"
+}
+
 /* A line of the template that has the mark is replaced by one piece for each command. */
 static const struct {
 	const char *mark;
@@ -73,7 +81,9 @@ int main(void)
 
 		while (mark < ARRAY_SIZE(marks) && !strstr(line, marks[mark].mark))
 			mark++;
-		if (mark == ARRAY_SIZE(marks))
+		if (strstr(line, "@FINDINGS@"))
+			manual_findings();
+		else if (mark == ARRAY_SIZE(marks))
 			fputs(line, stdout);
 		else
 			for (size_t i = 0; commands[i]; i++)

@@ -47,19 +47,25 @@ complain() {
 	complaints=$(grep -v -e '^note ' -e '^$' <<<"$findings" | grep -Ev "^[a-z]+ ($beside):")
 }
 
-# cure ID [HOW...]: that is doctor's one finding, and after its first step, or HOW, there is none.
+# cures NAME REGEX [HOW...]: doctor has one finding, which starts with a match and, as a problem,
+# fails the command. After its first step, or HOW, there is none.
 # shellcheck disable=SC2154 # the tests have a scratch folder
-cure() {
-	local id=$1 before result=1
+cures() {
+	local before result=1
 
-	(($# > 1)) || set -- "$id" 1
+	(($# > 2)) || set -- "$@" 1
 	complain
 	before=$complaints
 	: >"$scratch/steps"
-	if [[ $before =~ ^[a-z]+\ $id:[^$'\n']*$ ]] && follow "$before" "${@:2}" &>"$scratch/steps"; then
+	if [[ $before =~ ^$2 && $before != *$'\n'* && ($before != problem* || $status == 1) ]] &&
+		follow "$before" "${@:3}" &>"$scratch/steps"; then
 		complain
 		[[ $complaints ]] || result=0
 	fi
-	tap_result $result "$id is cured" \
-		"$before"$'\n'"$(<"$scratch/steps")"$'\n'"after: $complaints"
+	tap_result $result "$1" "expected: $2"$'\n'"$before"$'\n'"$(<"$scratch/steps")"$'\n'"after: $complaints"
+}
+
+# cure ID [HOW...]
+cure() {
+	cures "$1 is cured" "[a-z]+ $1:" "${@:2}"
 }

@@ -8,11 +8,18 @@ unset "${!CL_@}" "${!OCL_@}" "${!ACL_@}" ACLHOST_VISIBLE_BOARDS
 through=()
 
 # examine ARGUMENT...: sets $status, and $findings to lines of "SEVERITY ID: CAUSE => NEXT STEP".
+# The shell takes the JSON apart by itself, because jq is slow to start in a guest.
 examine() {
-	status=0
+	local text='"(([^"\]|\\.)*)"' rest finding
+
+	finding='^,? ?\{"id": "([a-z-]+)", "severity": "([a-z]+)", "cause": '$text', "next": (null|'$text')\}'
+	status=0 findings=''
 	json=$("${through[@]}" build/bin/aclhost doctor --json "$@" 2>/dev/null) || status=$?
-	findings=$(jq -r '.findings[] | [.severity, .id, .cause, .next_step // ""] |
-		map(tojson[1:-1]) | "\(.[0]) \(.[1]): \(.[2]) => \(.[3])"' <<<"$json" 2>&1)$'\n'
+	rest=${json#*[}
+	while [[ $rest =~ $finding ]]; do
+		findings+="${BASH_REMATCH[2]} ${BASH_REMATCH[1]}: ${BASH_REMATCH[3]} => ${BASH_REMATCH[6]}"$'\n'
+		rest=${rest:${#BASH_REMATCH[0]}}
+	done
 }
 
 # found NAME REGEX: one of the findings starts with a match. A problem must fail the command.

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # for the tests
-# Restarts the test with an empty /opt, /etc and /sys of its own, and subject to file modes.
+# Restarts the test with an empty /opt, /etc, /sys and /var/lib of its own, and subject to file modes.
 if [[ ${1-} != --contained ]]; then
 	if ! unshare --map-root-user --mount true 2>/dev/null; then
 		printf 'ok 1 %s # SKIP needs user namespaces\n1..1\n' "$0"
@@ -11,7 +11,10 @@ if [[ ${1-} != --contained ]]; then
 		setpriv --bounding-set -sys_module,-dac_override,-dac_read_search "$0" --contained
 fi
 . tests/tools/doctor/common.sh
+. tests/tools/advice/follow.sh
 
+PATH=$PWD/build/bin:$PATH
+beside='no-card|module-[a-z-]+'
 unset CONDA_PREFIX VIRTUAL_ENV OPENCL_VENDOR_PATH LD_LIBRARY_PATH SUDO_UID
 export SYSTEMD_DEVICE_VERIFY_SYSFS=0 FAKE_TRACE=$scratch/trace
 
@@ -20,6 +23,8 @@ fakes=$(realpath build/tests/tools/doctor/fakes)
 own=$fakes/own/libaclhost_mmd.so
 vendor=$fakes/vendor/libaltera_a10_ref_mmd.so
 other=$fakes/libother_mmd.so
+runtime=$fakes/libalteracl.so
+placeholders[LIBRARY]=$runtime
 boards=/opt/Intel/OpenCL/Boards
 legacy=/opt/Intel/OpenCL_boards
 vendors=/etc/OpenCL/vendors
@@ -28,18 +33,18 @@ vendors=/etc/OpenCL/vendors
 [[ -z ${INTEL_OPENCL_RUNTIME-} || $0 != */runtime ]] ||
 	cp "$INTEL_OPENCL_RUNTIME" "$scratch/libalteracl.so"
 cp /etc/ld.so.cache "$scratch"
-for place in /opt /etc /sys; do
+for place in /opt /etc /sys /var/lib; do
 	mount -t tmpfs -o mode=755 none $place || exit
 done
 cp "$scratch/ld.so.cache" /etc
-mkdir -p /sys/bus/pci/devices
+mkdir -p /sys/bus/pci/devices /etc/modprobe.d
 
 # A sound installation, for one board.
 reset() {
-	rm -rf /opt/* /etc/OpenCL
+	rm -rf /opt/* /etc/OpenCL /var/lib/aclhost
 	mkdir -p $boards $legacy $vendors
 	echo "$own" >$boards/aclhost.fcd
-	echo "$fakes/libalteracl.so" >$vendors/Altera.icd
+	echo "$runtime" >$vendors/Altera.icd
 }
 reset
 

@@ -3,24 +3,29 @@
 #ifndef TOOLS_DOCTOR_CHILD_H
 #define TOOLS_DOCTOR_CHILD_H
 
-#include "tools/lib/text.h"
+#include <glib.h>
+#include <stdbool.h>
 
-struct child {
-	struct line failure; /* "crashed (Aborted)"; empty if the work returned */
-	struct text output;  /* the start of its stdout and stderr */
-};
+/* For g_auto(Child) child = { 0 }; */
+typedef struct child {
+	char *end;    /* such as "crashed (Aborted)" */
+	char *output; /* the start of its stdout and stderr */
+	char *quote;  /* the first lines of that, to end a sentence with: "; it printed: ..." or ""
+		       */
+} Child;
+
+void child_clear(struct child *child);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Child, child_clear)
 
 /*
  * Calls work in another process, whose whole group is then killed. If work returned, so does this
  * with true, and answer, a part of job, holds what work left there. Other people's code could write
- * to that: it must hold no pointer, and the caller ends its texts and checks its indexes.
+ * to that: it holds only texts, which the caller must end, and ints, which index nothing.
  */
 bool child_run(struct child *child, void (*work)(void *job), void *job, void *answer, size_t size);
 
+#define set_text(array, text) g_strlcpy(array, text, sizeof(array))
 #define end_text(array) ((array)[sizeof(array) - 1] = '\0')
-
-/* The first lines of the output as one, to end a sentence with: "; it printed: ..." or "". */
-struct line child_quote(const struct child *child);
 
 /*
  * Names a file whose code the next children run. Once root meets one that another user can change,
@@ -29,5 +34,12 @@ struct line child_quote(const struct child *child);
 void child_will_load(const char *name);
 /* That file, or NULL. */
 const char *child_distrusted(void);
+
+/* The file behind an address, or a handle of dlopen(), with its links resolved. It lasts until
+ * exit. */
+const char *file_at(const void *address);
+const char *file_of(void *library);
+/* Loads support libraries as the runtime does. Only for a child. */
+void load_all(const GPtrArray *names);
 
 #endif

@@ -3,52 +3,81 @@
 #include "tools/cmd/doctor/doctor.h"
 
 #include <errno.h>
-#include <stdlib.h>
 
-#include "tools/cmd/doctor/designs.h"
+#include "tools/cmd/doctor/child.h"
 #include "tools/command.h"
+#include "tools/lib/string_list.h"
 
 static const char *given_kernel, *given_exe;
 
-static void examine(struct doctor *doctor)
+static void check_software(struct doctor *doctor)
 {
+	const unsigned int earlier_findings = findings_total();
+	g_autoptr(GPtrArray) libraries = libraries_new();
+	g_autoptr(GPtrArray) support = strings_new();
+	struct software software = {
+		.doctor = doctor,
+		.severity = PROBLEM,
+		.card_problems = findings_count(PROBLEM),
+		.opencl = ICD_LOADER,
+		.support = support,
+		.libraries = libraries,
+	};
+
+	check_variables(&software);
+	if (doctor->exe)
+		check_exe(&software);
+	check_fcds(&software);
+	check_icd_entries(&software);
+	check_runtime(&software);
+	if (!child_distrusted())
+		return;
+	/* Root could try nothing, so what the checks made of that is no finding about the host. */
+	findings_keep(earlier_findings);
+	finding_add(
+		PROBLEM, ID_ENV_ROOT,
+		"run 'aclhost doctor' without sudo, as the user whose program fails",
+		"the software was not checked, because that would run code from %s as root, and another user can change that file",
+		child_distrusted());
+}
+
+static void check_all(const char *file)
+{
+	struct doctor doctor = { .kernel = given_kernel, .exe = given_exe };
 	struct error error;
 
-	if (inventory_take(&doctor->inventory, &error)) {
-		finding_add_error(doctor, FINDING_PROBLEM, "no-sysfs", NULL, &error);
-	} else {
-		check_choice(doctor);
-		check_bus(doctor);
-		check_driver(doctor);
-	}
-	if (doctor->file)
-		given_files_add(doctor, doctor->file, false);
-	/* First, because the runtime decides which designs will do. */
-	check_software(doctor);
-	check_boards(doctor);
-	given_files_close(doctor);
-	finding_add(
-		doctor, FINDING_NOTE, "aocx-only", NULL,
+	images_init(&doctor);
+	if (inventory_take(&doctor.inventory, &error))
+		finding_add_error(PROBLEM, ID_NO_SYSFS, NULL, &error);
+	else
+		check_cards(&doctor);
+	if (file)
+		images_add(&doctor, file, false);
+	/* Before the designs, because the runtime decides which of them will do. */
+	check_software(&doctor);
+	check_images(&doctor);
+	check_boards(&doctor);
+	note_add(
+		ID_AOCX_ONLY,
 		"The boards take only precompiled aocx files (clCreateProgramWithBinary): no source, and no SPIR or SPIR-V.");
+
+	images_free(&doctor);
+	g_free(doctor.chosen);
+	inventory_free(&doctor.inventory);
 }
 
 static int run(char *const *operands, struct error *error)
 {
-	struct doctor doctor = { .file = operands[0], .kernel = given_kernel, .exe = given_exe };
-	size_t problems;
+	unsigned int problems;
 
-	examine(&doctor);
+	check_all(operands[0]);
 	if (as_json)
-		findings_print_json(&doctor);
+		findings_print_json();
 	else
-		findings_print_text(&doctor);
-
-	problems = findings_count(&doctor, FINDING_PROBLEM);
-	free(doctor.findings);
-	free(doctor.chosen);
-	inventory_free(&doctor.inventory);
+		findings_print_text();
+	problems = findings_count(PROBLEM);
 	if (problems)
-		return error_set(error, EIO, NULL, "%zu problem%s found", problems,
+		return error_set(error, EIO, NULL, "%u problem%s found", problems,
 				 plural(problems));
 	return 0;
 }
@@ -65,7 +94,7 @@ const struct command doctor_command = {
 	.name = "doctor",
 	.operands = { "[FILE]" },
 	.summary = "Find out why an OpenCL program cannot use a board",
-	.details = "Checks the card, the module, the node, the board, every .fcd, the ICD "
+	.details = "Checks the card, the module, the device file, the board, every .fcd, the ICD "
 		   "entries, the runtime, the environment and the aocx FILE, and gives each "
 		   "finding's cause and next step. Run it as the program runs: same user, "
 		   "environment and container. It needs no root and changes nothing. The exit "

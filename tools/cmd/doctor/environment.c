@@ -4,15 +4,19 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/cmd/doctor/mmd.h"
+#include "tools/cmd/doctor/child.h"
+#include "tools/cmd/doctor/doctor.h"
 #include "tools/lib/registry.h"
 
 /* Jobs do run in this compiler mode, if their design is on the board already. */
 #define PRELOADED_MODE 3
 
-#define add_variable(software, severity, id, name, effect)                                       \
-	finding_add((software)->doctor, severity, id, PATH("unset %s", name), "%s=%s: %s", name, \
-		    getenv(name), effect)
+static void add_variable(enum severity severity, enum finding_id id, const char *name,
+			 const char *effect)
+{
+	finding_add(severity, id, NEXT_STEP("unset %s", name), "%s=%s: %s", name, getenv(name),
+		    effect);
+}
 
 /* The name under which a setting is made. The runtime prefers the newer, even an empty one. */
 static const char *setting(const char *newer, const char *older)
@@ -24,7 +28,7 @@ static const char *setting(const char *newer, const char *older)
 
 #define SETTING(stem) setting(stem "_INTELFPGA", stem "_ALTERA")
 
-static void check_compiler_mode(const struct software *software)
+static void check_compiler_mode(void)
 {
 	static const char *const effects[] = {
 		[1] = "the runtime starts the offline compiler on a program made from source, which ends in CL_BUILD_PROGRAM_FAILURE (-11), and it programs no board",
@@ -42,17 +46,16 @@ static void check_compiler_mode(const struct software *software)
 	mode = strtol(value, &end, 10);
 	if (end == value || *end || mode < 0 || mode >= (long)ARRAY_SIZE(effects))
 		add_variable(
-			software, FINDING_PROBLEM, "env-compiler-mode", name,
+			PROBLEM, ID_ENV_COMPILER_MODE, name,
 			"this is no mode for a board; clCreateContext gives CL_INVALID_VALUE (-30) for one that the runtime does not know");
 	else if (mode)
 		finding_add(
-			software->doctor,
-			mode == PRELOADED_MODE ? FINDING_WARNING : FINDING_PROBLEM,
-			"env-compiler-mode",
-			PATH("unset %s%s", name,
-			     mode == PRELOADED_MODE
-				     ? ", or first load the aocx with 'aclhost program BOARD FILE.aocx'"
-				     : ", and load an aocx with clCreateProgramWithBinary"),
+			mode == PRELOADED_MODE ? WARNING : PROBLEM, ID_ENV_COMPILER_MODE,
+			NEXT_STEP(
+				"unset %s%s", name,
+				mode == PRELOADED_MODE
+					? ", or first load the aocx with 'aclhost program BOARD FILE.aocx'"
+					: ", and load an aocx with clCreateProgramWithBinary"),
 			"%s=%ld: %s", name, mode, effects[mode]);
 }
 
@@ -64,7 +67,7 @@ const char *preloaded_by(void)
 	return value && strtol(value, NULL, 10) == PRELOADED_MODE ? name : NULL;
 }
 
-static void check_other_devices(const struct software *software)
+static void check_other_devices(void)
 {
 	const char *offline = SETTING("CL_CONTEXT_OFFLINE_DEVICE");
 	const char *const simulators[] = {
@@ -76,32 +79,32 @@ static void check_other_devices(const struct software *software)
 					  "CL_CONTEXT_EMULATOR_DEVICE_ALTERA" };
 
 	if (offline && variable(offline))
-		add_variable(software, FINDING_PROBLEM, "env-offline-device", offline,
+		add_variable(PROBLEM, ID_ENV_OFFLINE_DEVICE, offline,
 			     *variable(offline) == '+'
 				     ? "the runtime adds a dummy device, and aborts when it is used"
 				     : "the runtime shows one dummy device and hides the boards");
 	for (size_t i = 0; i < ARRAY_SIZE(simulators); i++)
 		if (simulators[i])
 			add_variable(
-				software, FINDING_PROBLEM, "env-simulator", simulators[i],
+				PROBLEM, ID_ENV_SIMULATOR, simulators[i],
 				"the simulator replaces every board, and without its library the platform vanishes");
 	for (size_t i = 0; i < ARRAY_SIZE(emulators); i++)
 		if (getenv(emulators[i]))
 			add_variable(
-				software, FINDING_WARNING, "env-emulator", emulators[i],
+				WARNING, ID_ENV_EMULATOR, emulators[i],
 				"aocl refuses commands for boards, and runtimes older than 2022 may show the emulator in their place");
 }
 
 static void check_preload(struct software *software)
 {
 	const char *source = variable("LD_PRELOAD") ? "LD_PRELOAD" : "/etc/ld.so.preload";
+	g_autofree char *origin = g_strconcat("preloaded by ", source, NULL);
 	const void *call = dlsym(RTLD_DEFAULT, "aocl_mmd_get_offline_info");
 
 	/* What is preloaded into programs is preloaded into us. */
 	if (call)
-		check_linked_library(software, file_at(call).name, "env-preload",
-				     PATH("preloaded by %s", source),
-				     PATH("take it out of %s", source));
+		check_linked_library(software, file_at(call), ID_ENV_PRELOAD, origin,
+				     NEXT_STEP("take it out of %s", source));
 }
 
 void check_variables(struct software *software)
@@ -109,18 +112,18 @@ void check_variables(struct software *software)
 	const char *skip = "ACL_PCIE_PROGRAM_SKIP_BOARDNAME_CHECK";
 	const char *folder = getenv(BOARDS_VARIABLE);
 
-	check_compiler_mode(software);
-	check_other_devices(software);
+	check_compiler_mode();
+	check_other_devices();
 	if (getenv(skip))
 		add_variable(
-			software, FINDING_WARNING, "env-skip-board-check", skip,
+			WARNING, ID_ENV_SKIP_BOARD_CHECK, skip,
 			"the runtime no longer refuses an aocx that was built for another board");
 	/* A folder that cannot be read has its finding among those of the .fcd files. */
 	if (folder && *folder != '/' && !access(folder, F_OK))
-		add_variable(software, FINDING_WARNING, "env-board-path", BOARDS_VARIABLE,
+		add_variable(WARNING, ID_ENV_BOARD_PATH, BOARDS_VARIABLE,
 			     "this replaces " BOARDS_DEFAULT ", and is no absolute path");
 	else if (folder)
-		finding_add(software->doctor, FINDING_NOTE, "env-board-path", NULL,
-			    BOARDS_VARIABLE "=%s replaces " BOARDS_DEFAULT ".", folder);
+		note_add(ID_ENV_BOARD_PATH, BOARDS_VARIABLE "=%s replaces " BOARDS_DEFAULT ".",
+			 folder);
 	check_preload(software);
 }

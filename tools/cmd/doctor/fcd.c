@@ -5,171 +5,172 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "tools/cmd/doctor/mmd.h"
-#include "tools/lib/allocate.h"
+#include "tools/cmd/doctor/child.h"
+#include "tools/cmd/doctor/doctor.h"
+#include "tools/lib/mmd_loader.h"
 #include "tools/lib/registry.h"
 
-#define MAX_LINES 64
+/* Each line costs a process, so a stray text file must not be tried to its end. */
+#define MAX_LINES 256
 #define INSTALL "run 'sudo aclhost install'"
 
-struct entry {
-	struct library library;
-	struct path fcd;
-};
-
-struct survey {
+/* What one runtime would read. */
+struct registrations {
 	struct software *software;
-	size_t earlier_faults;
-	int files, lines, count;
-	struct entry entries[MAX_LINES];
+	unsigned int earlier_faults;
+	int files, lines;
+	GPtrArray *mmds; /* those of software->libraries that the files name */
 };
 
-static struct path removal(const char *fcd)
+static char *removal(const char *fcd)
 {
-	return ends_with(fcd, "/" OWN_FCD)
-		       ? path_of(INSTALL ", which writes it anew")
-		       : path_of("remove that line from %s ('sudo aclhost install' sets the vendor's libraries aside)",
-				 fcd);
+	if (g_str_has_suffix(fcd, "/" OWN_FCD))
+		return g_strdup(INSTALL ", which writes it anew");
+	return g_strdup_printf(
+		"remove that line from %s ('sudo aclhost install' sets the vendor's libraries aside)",
+		fcd);
 }
 
 /* Returns whether there is a library to try. The runtime takes the line as it stands. */
-static bool check_spelling(const struct software *software, const char *fcd,
-			   const struct text_line *line)
+static bool check_spelling(const struct software *software, const char *fcd, const char *line)
 {
-	size_t size = line->raw.size - (line->raw.data[line->raw.size - 1] == '\n');
-	struct doctor *doctor = software->doctor;
-	const char *name = line->word;
+	g_autofree char *name = g_strstrip(g_strdup(line));
+	const char *flaw = NULL;
 
-	if (!size)
-		return false;
 	if (!*name || *name == '#') {
-		finding_add(doctor, FINDING_WARNING, "fcd-comment", "remove that line",
+		finding_add(WARNING, ID_FCD_COMMENT, "remove that line",
 			    "%s has a %s, which the runtime tries to load, printing an error", fcd,
 			    *name ? "comment" : "line of blanks or CRLF");
 		return false;
 	}
-	if (size != strlen(name) || strstr(name, " #") || strstr(name, "\t#")) {
-		finding_add(doctor, software->grave, "fcd-spelling",
+	if (g_str_has_suffix(line, "\r"))
+		flaw = "a CRLF line end after";
+	else if (!g_str_equal(line, name))
+		flaw = "a blank beside";
+	else if (strstr(name, " #") || strstr(name, "\t#"))
+		flaw = "a comment in";
+	if (flaw)
+		finding_add(software->severity, ID_FCD_SPELLING,
 			    "leave only the library's path on the line, and end it with LF alone",
-			    "%s has %s '%s', so the runtime cannot load it", fcd,
-			    size == strlen(name)	       ? "a comment in"
-			    : line->raw.data[size - 1] == '\r' ? "a CRLF line end after"
-							       : "a blank beside",
-			    name);
-		return false;
-	}
-	if (strchr(name, '/') && access(name, R_OK)) {
-		int code = errno;
+			    "%s has %s '%s', so the runtime cannot load it", fcd, flaw, name);
+	return !flaw;
+}
 
-		finding_add(doctor, software->grave, "fcd-dead-path",
-			    PATH("make it readable (in a container, mount it), or %s",
-				 removal(fcd).name),
-			    "%s names %s: %s", fcd, name, strerror(code));
-		return false;
+static void check_name(struct registrations *found, const char *fcd, const char *name)
+{
+	g_autofree char *origin = g_strconcat("named in ", fcd, NULL);
+	g_autofree char *remedy = removal(fcd);
+	struct software *software = found->software;
+	struct library *library;
+
+	if (strchr(name, '/') && access(name, R_OK)) {
+		const char *reason = g_strerror(errno);
+
+		finding_add(software->severity, ID_FCD_DEAD_PATH,
+			    NEXT_STEP("make it readable (in a container, mount it), or %s", remedy),
+			    "%s names %s: %s", fcd, name, reason);
+		return;
 	}
 	if (*name != '/')
 		finding_add(
-			doctor, FINDING_WARNING, "fcd-relative", "write its absolute path",
+			WARNING, ID_FCD_RELATIVE, "write its absolute path",
 			"%s names %s without a full path, so what is loaded depends on each job's %s",
 			fcd, name,
 			strchr(name, '/')
 				? "working folder"
 				: "LD_LIBRARY_PATH, and ACL_HAL_DEBUG can lose the platform");
-	return true;
+	library = check_library(software, name, origin, remedy);
+	library->fcd = g_intern_string(fcd);
+	if (library->is_support)
+		strings_add_once(software->support, name);
+	if (library->is_mmd)
+		g_ptr_array_add(found->mmds, library);
 }
 
-static void check_line(struct survey *survey, const char *fcd, const struct text_line *line)
+static void check_file(struct registrations *found, const char *fcd)
 {
-	struct entry *entry = &survey->entries[survey->count];
-	struct software *software = survey->software;
-
-	if (!check_spelling(software, fcd, line))
-		return;
-	check_library(software, &entry->library, line->word, PATH("named in %s", fcd),
-		      removal(fcd).name);
-	entry->fcd = path_of("%s", fcd);
-	if (entry->library.kind == LIBRARY_SUPPORT)
-		text_print(&software->support, "%s\n", line->word);
-	survey->count += entry->library.kind == LIBRARY_MMD;
-}
-
-static void check_file(struct survey *survey, const char *fcd)
-{
-	const struct software *software = survey->software;
+	const struct software *software = found->software;
+	g_autoptr(GString) content = NULL;
 	struct stat status;
 	struct error error;
-	struct text text;
-	int ret = stat(fcd, &status) ? -errno : file_read(fcd, &text, &error);
+	int ret = stat(fcd, &status) ? -errno : 0;
 
 	/* Whoever can change the file chooses what the runtime loads. */
 	child_will_load(fcd);
-	if (ret == -EISDIR)
+	if (!ret && S_ISDIR(status.st_mode))
 		return;
-	survey->files++;
-	if (ret || !S_ISREG(status.st_mode)) {
-		finding_add(software->doctor, software->grave, "fcd-unreadable",
+	found->files++;
+	if (!ret && S_ISREG(status.st_mode))
+		ret = file_load(fcd, &content, &error);
+	if (ret || !content) {
+		finding_add(software->severity, ID_FCD_UNREADABLE,
 			    "make it a small text file that all can read, or remove it",
 			    "cannot read %s: %s; at such a file the runtime gives up on the folder",
 			    fcd, ret ? strerror(-ret) : "not a regular file");
 		return;
 	}
-	for_each_line(line, &text) {
-		if (*line.raw.data == '\n')
+	for (char *rest = content->str, *line;
+	     found->lines <= MAX_LINES && (line = strsep(&rest, "\n"));) {
+		if (!*line)
 			continue;
-		if (++survey->lines <= MAX_LINES)
-			check_line(survey, fcd, &line);
-		else if (survey->lines == MAX_LINES + 1)
+		if (++found->lines > MAX_LINES)
 			finding_add(
-				software->doctor, FINDING_WARNING, "fcd-too-long",
+				WARNING, ID_FCD_TOO_LONG,
 				"remove the lines that name no board's library",
 				"the .fcd files have over %d lines; the rest, from %s on, is not checked",
 				MAX_LINES, fcd);
+		else if (check_spelling(software, fcd, line))
+			check_name(found, fcd, line);
 	}
 }
 
-static void check_folder(struct survey *survey, const char *folder)
+static void check_folder(struct registrations *found, const char *folder)
 {
+	g_auto(GStrv) paths = NULL;
 	struct error error;
-	glob_t found;
-	int ret = folder_list(folder, "*.fcd", &found, &error);
+	int ret = folder_read(folder, "*.fcd", &paths, &error);
 
 	child_will_load(folder);
 	if (ret)
-		finding_add(survey->software->doctor, survey->software->grave, "fcd-unreadable",
+		finding_add(found->software->severity, ID_FCD_UNREADABLE,
 			    "let all users read that folder", "cannot list %s: %s", folder,
 			    strerror(-ret));
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		check_file(survey, found.gl_pathv[i]);
-	globfree(&found);
+	for_each_string(path, paths)
+		check_file(found, path);
 }
 
-/* Returns whether it adds boards to those of the entries before it. */
-static bool check_repeats(const struct survey *survey, const struct entry *entry)
+static bool share_a_board(const struct library *one, const struct library *other)
 {
-	const struct software *software = survey->software;
-	const struct library *library = &entry->library;
+	for_each_string(name, one->names)
+		if (g_strv_contains((const char *const *)other->names, name))
+			return true;
+	return false;
+}
 
-	for (const struct entry *earlier = survey->entries; earlier < entry; earlier++) {
-		const struct library *other = &earlier->library;
-		const struct entry *spare =
-			ends_with(entry->fcd.name, "/" OWN_FCD) ? earlier : entry;
-		struct path remedy = path_of("keep one: remove the line from %s", spare->fcd.name);
+/* Returns whether it adds boards to those of the libraries before it. */
+static bool check_repeats(const struct registrations *found, const struct library *library)
+{
+	for (void *const *each = found->mmds->pdata; *each != library; each++) {
+		const struct library *earlier = *each;
+		const struct library *spare =
+			g_str_has_suffix(library->fcd, "/" OWN_FCD) ? earlier : library;
+		g_autofree char *next =
+			g_strconcat("keep one: remove the line from ", spare->fcd, NULL);
 
-		if (!strcmp(library->file.name, other->file.name))
+		if (g_str_equal(library->file, earlier->file))
 			finding_add(
-				software->doctor, software->grave, "fcd-twice",
-				!strcmp(entry->fcd.name, earlier->fcd.name)
+				library->severity, ID_FCD_TWICE,
+				g_str_equal(library->fcd, earlier->fcd)
 					? "keep one line, in a folder that is read once"
-					: remedy.name,
+					: next,
 				"%s is named in %s and again in %s, so each board is listed twice",
-				library->file.name, earlier->fcd.name, entry->fcd.name);
-		else if (library->own == other->own &&
-			 (library->own || libraries_overlap(library, other)))
+				library->file, earlier->fcd, library->fcd);
+		else if (library->own == earlier->own &&
+			 (library->own || share_a_board(library, earlier)))
 			finding_add(
-				software->doctor, software->grave, "fcd-two-copies", remedy.name,
+				library->severity, ID_FCD_TWO_COPIES, next,
 				"%s (in %s) and %s (in %s) serve the same boards, so each is listed twice",
-				other->file.name, earlier->fcd.name, library->file.name,
-				entry->fcd.name);
+				earlier->file, earlier->fcd, library->file, library->fcd);
 		else
 			continue;
 		return false;
@@ -178,89 +179,99 @@ static bool check_repeats(const struct survey *survey, const struct entry *entry
 }
 
 /* Returns whether it has boards of its own, as the 520N's has until we are given that board. */
-static bool check_beside_ours(const struct survey *survey, const struct entry *entry,
+static bool check_beside_ours(const struct software *software, const struct library *library,
 			      const struct library *own)
 {
-	const struct software *software = survey->software;
-	const struct library *library = &entry->library;
-
 	if (!own || library->own)
 		return true;
-	if (!libraries_overlap(library, own) &&
+	if (!share_a_board(library, own) &&
 	    (!library->types || library_has_cards(software, library)))
 		return true;
 	finding_add(
-		software->doctor, library->count ? software->grave : FINDING_WARNING, "fcd-vendor",
-		removal(entry->fcd.name).name,
+		library->count ? library->severity : WARNING, ID_FCD_VENDOR, library->remedy,
 		"%s, named in %s, is registered beside aclhost's library for the same boards, and adds %d false device%s",
-		library->file.name, entry->fcd.name, library->count, plural(library->count));
+		library->file, library->fcd, library->count, plural(library->count));
 	return false;
 }
 
-static void check_together(const struct survey *survey, const char *folder)
+static const struct library *own_library(const GPtrArray *mmds)
 {
-	const struct entry *end = survey->entries + survey->count;
-	struct software *software = survey->software;
-	const struct library *own = NULL;
+	for (unsigned int i = 0; i < mmds->len; i++) {
+		const struct library *library = mmds->pdata[i];
+
+		if (library->own)
+			return library;
+	}
+	return NULL;
+}
+
+static void check_together(const struct registrations *found, const char *folder)
+{
+	const struct library *own = own_library(found->mmds);
+	struct software *software = found->software;
 	int boards = 0;
 
-	for (const struct entry *entry = survey->entries; entry < end && !own; entry++)
-		own = entry->library.own ? &entry->library : NULL;
-	/* A faulty library has its finding, with the same next step. */
-	for (const struct entry *entry = survey->entries; entry < end; entry++)
-		if (!entry->library.faulty && check_repeats(survey, entry) &&
-		    check_beside_ours(survey, entry, own))
-			boards += entry->library.count;
+	for (unsigned int i = 0; i < found->mmds->len; i++) {
+		const struct library *library = found->mmds->pdata[i];
+
+		/* A faulty library has its finding, with the same next step. */
+		if (!library->faulty && check_repeats(found, library) &&
+		    check_beside_ours(software, library, own))
+			boards += library->count;
+	}
 	if (boards > MMD_MAX_BOARDS)
 		finding_add(
-			software->doctor, software->grave, "fcd-too-many",
+			software->severity, ID_FCD_TOO_MANY,
 			"remove the libraries that list boards which are not there",
 			"the registered libraries list %d boards, and the runtime crashes on over %d",
 			boards, MMD_MAX_BOARDS);
 	/* A file or library that is at fault may be ours. */
-	if (!own && findings_count(software->doctor, software->grave) == survey->earlier_faults)
-		finding_add(software->doctor, software->grave,
-			    survey->files ? "fcd-not-ours" : "fcd-none",
+	if (!own && findings_count(software->severity) == found->earlier_faults)
+		finding_add(software->severity, found->files ? ID_FCD_NOT_OURS : ID_FCD_NONE,
 			    getenv(BOARDS_VARIABLE) ? "unset " BOARDS_VARIABLE
 						      ", or run 'aclhost install' with it set"
 						    : INSTALL,
 			    "%s in %s or " BOARDS_LEGACY "%s",
-			    survey->files ? "no .fcd gives the runtime aclhost's library"
-					  : "there is no .fcd",
+			    found->files ? "no .fcd gives the runtime aclhost's library"
+					 : "there is no .fcd",
 			    folder,
-			    survey->count ? "" : ", so the platform vanishes (error -1001)");
-	if (*software->linked.name)
+			    found->mmds->len ? "" : ", so the platform vanishes (error -1001)");
+	if (software->linked)
 		return;
-	software->libraries = survey->count;
+	software->has_mmd = found->mmds->len;
 	software->boards = boards;
 }
 
 static void check_folders(struct software *software, const char *legacy, const char *folder)
 {
-	struct survey *survey = allocated(calloc(1, sizeof(*survey)));
+	g_autoptr(GPtrArray) mmds = g_ptr_array_new();
+	struct registrations found = { software, findings_count(software->severity), .mmds = mmds };
 
-	survey->software = software;
-	survey->earlier_faults = findings_count(software->doctor, software->grave);
 	if (legacy)
-		check_folder(survey, legacy);
-	check_folder(survey, folder);
-	if (legacy || survey->files)
-		check_together(survey, folder);
-	free(survey);
+		check_folder(&found, legacy);
+	check_folder(&found, folder);
+	if (legacy || found.files)
+		check_together(&found, folder);
+}
+
+/* Only some of oneAPI's runtimes read it, so its faults are warnings. */
+static void check_other_folder(struct doctor *doctor, const char *folder)
+{
+	g_autoptr(GPtrArray) libraries = libraries_new();
+	g_autoptr(GPtrArray) support = strings_new();
+	struct software other = { doctor, WARNING, .support = support, .libraries = libraries };
+
+	check_folders(&other, NULL, folder);
 }
 
 void check_fcds(struct software *software)
 {
 	const char *const *folders = registry_folders();
 
+	software->severity = software->linked ? WARNING : PROBLEM;
 	/* To the runtime, an empty variable names the top folder. */
 	check_folders(software, BOARDS_LEGACY,
 		      getenv(BOARDS_VARIABLE) && !variable(BOARDS_VARIABLE) ? "/" : *folders);
-	/* Only some of oneAPI's runtimes read the others, so their faults are warnings. */
-	while (*++folders) {
-		struct software other = { software->doctor, .grave = FINDING_WARNING };
-
-		check_folders(&other, NULL, *folders);
-		offers_free(&other);
-	}
+	while (*++folders)
+		check_other_folder(software->doctor, *folders);
 }

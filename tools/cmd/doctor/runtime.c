@@ -1,237 +1,280 @@
 // SPDX-License-Identifier: MIT
-/* Whether Intel's runtime shows the boards: through the system's loader, and through Python's. */
+/*
+ * Whether Intel's runtime shows the boards to a program. Never ask about a device here: even for
+ * its name, the runtime resets the board's kernels.
+ */
+#include <dlfcn.h>
+#include <limits.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/cmd/doctor/platforms.h"
-#include "tools/lib/file.h"
+#include "tools/cmd/doctor/child.h"
+#include "tools/cmd/doctor/doctor.h"
 
 #define WRITE_ENTRY "write the absolute path of " RUNTIME_LIBRARY " into %s/Altera.icd"
-#define VERSION_MARK "Version "
 #define TRACE "run the program with OCL_ICD_DEBUG=7 and ACL_HAL_DEBUG=1 to see why"
-#define GET_RUNTIME                                                                                                                                          \
-	"take the runtime of the SDK that compiled your images (from 2022.1 on, also at github.com/intel/fpga-runtime-for-opencl), put its " RUNTIME_LIBRARY \
-	" where only root can change it, and run 'sudo aclhost install --runtime LIBRARY'; a container needs both it and " ICD_FOLDER
+
+/* OpenCL's binary interface, so that the tool needs neither its headers nor its library. */
+#define CL_PLATFORM_VERSION 0x0901
+#define CL_PLATFORM_NAME 0x0902
+#define CL_DEVICE_TYPE_ACCELERATOR (1 << 3)
+
+struct opencl {
+	int32_t (*get_platforms)(uint32_t room, void **platforms, uint32_t *count);
+	int32_t (*get_info)(void *platform, uint32_t what, size_t room, void *value, size_t *size);
+	int32_t (*get_devices)(void *platform, uint64_t type, uint32_t room, void **devices,
+			       uint32_t *count);
+};
+
+struct probe {
+	const struct software *software;
+	const char *opencl;
+	struct answer {
+		char load_error[PATH_MAX];
+		int boards, emulator; /* the number of each one's platform, or -1 */
+		char first_name[256]; /* of platform 0 */
+		/* Of the boards' platform. */
+		char name[256], version[256], file[PATH_MAX];
+		int devices;
+	} answer;
+};
+
+static void describe(struct answer *answer, const struct opencl *cl, void *id, int index)
+{
+	char name[sizeof(answer->name)] = "";
+	uint32_t devices = 0;
+
+	cl->get_info(id, CL_PLATFORM_NAME, sizeof(name) - 1, name, NULL);
+	if (!index)
+		set_text(answer->first_name, name);
+	if (answer->emulator < 0 && strstr(name, "FPGA Emulation"))
+		answer->emulator = index;
+	if (answer->boards >= 0 ||
+	    (!strstr(name, "FPGA SDK for OpenCL") && !strstr(name, "Altera SDK for OpenCL")))
+		return;
+	answer->boards = index;
+	set_text(answer->name, name);
+	cl->get_info(id, CL_PLATFORM_VERSION, sizeof(answer->version) - 1, answer->version, NULL);
+	/* Every ICD object starts with a pointer to its driver's table of calls. */
+	set_text(answer->file, file_at(*(void **)id));
+	cl->get_devices(id, CL_DEVICE_TYPE_ACCELERATOR, 0, NULL, &devices);
+	answer->devices = (int)devices;
+}
+
+static void run_probe(void *job)
+{
+	struct probe *probe = job;
+	g_autofree void **ids = NULL;
+	struct opencl cl;
+	uint32_t count = 0;
+	void *library;
+
+	if (probe->software->linked) {
+		load_all(probe->software->support);
+		dlopen(probe->software->linked, RTLD_NOW | RTLD_GLOBAL);
+	}
+	library = dlopen(probe->opencl, RTLD_LAZY | RTLD_GLOBAL);
+	if (!library || !(cl.get_platforms = dlsym(library, "clGetPlatformIDs")) ||
+	    !(cl.get_info = dlsym(library, "clGetPlatformInfo")) ||
+	    !(cl.get_devices = dlsym(library, "clGetDeviceIDs"))) {
+		set_text(probe->answer.load_error, dlerror());
+		return;
+	}
+	if (cl.get_platforms(0, NULL, &count))
+		return;
+	ids = g_new0(void *, count);
+	if (cl.get_platforms(count, ids, NULL))
+		return;
+	for (uint32_t i = 0; i < count; i++)
+		describe(&probe->answer, &cl, ids[i], (int)i);
+}
 
 /* What the runtime makes of a problem that has its finding is no further one. */
 static bool is_explained(const struct software *software)
 {
-	return findings_count(software->doctor, FINDING_PROBLEM) >
-	       (software->boards ? software->card_problems : 0);
+	return findings_count(PROBLEM) > (software->boards ? software->card_problems : 0);
 }
 
-static void report_order(const struct software *software, const struct platforms *seen)
+static void report_crash(const struct probe *probe, const struct child *child)
 {
-	const char *step = "choose the platform by its name, or by that index";
+	const bool too_old = strstr(child->output, "Runtime version:");
 
-	if (seen->emulator >= 0 && seen->emulator < seen->boards)
+	if (!is_explained(probe->software))
 		finding_add(
-			software->doctor, FINDING_WARNING, "runtime-emulator-first", step,
-			"through %s the FPGA emulator is platform %d, ahead of the boards' platform %d; it refuses a board's aocx with CL_INVALID_BINARY (-42)",
-			seen->opencl, seen->emulator, seen->boards);
-	else if (seen->boards)
-		finding_add(
-			software->doctor, FINDING_WARNING, "runtime-not-first", step,
-			"through %s the boards are on platform %d; a program that takes platform 0 gets '%s', and CL_DEVICE_NOT_FOUND (-1) or another device",
-			seen->opencl, seen->boards, seen->list[0].name);
-}
-
-static void judge_platform(const struct software *software, const struct platforms *seen)
-{
-	int devices = (int)seen->list[seen->boards].devices;
-
-	software->doctor->runtime = runtime_of(seen->list[seen->boards].file.name);
-	if ((!devices || devices != software->boards) && !is_explained(software))
-		finding_add(software->doctor, software->grave,
-			    devices ? "runtime-devices" : "runtime-no-devices", TRACE,
-			    "through %s the runtime shows %d device%s where %d would be right%s",
-			    seen->opencl, devices, plural(devices), software->boards,
-			    devices ? "" : ", so programs get CL_DEVICE_NOT_FOUND (-1)");
-	report_order(software, seen);
-}
-
-static void report_platform(const struct software *software, const struct platforms *seen)
-{
-	const struct platform *platform = &seen->list[seen->boards];
-	int devices = (int)platform->devices, usable = software->doctor->usable;
-	const char *version = strstr(platform->version, VERSION_MARK);
-	struct doctor *doctor = software->doctor;
-
-	finding_add(doctor, FINDING_NOTE, "runtime", NULL,
-		    "Runtime %s (%s) shows %d device%s for %d usable board%s.", platform->file.name,
-		    version ?: platform->version, devices, plural(devices), usable, plural(usable));
-	finding_add(
-		doctor, FINDING_NOTE, "runtime-platform", NULL,
-		"Use platform %d, '%s', and CL_DEVICE_TYPE_ACCELERATOR (GPU and CPU give CL_DEVICE_NOT_FOUND).",
-		seen->boards, platform->name);
-	judge_platform(software, seen);
-}
-
-static void report_crash(const struct software *software, const struct platforms *seen,
-			 const struct child *child)
-{
-	bool too_old = strstr(child->output.data, "Runtime version:");
-
-	if (!is_explained(software))
-		finding_add(
-			software->doctor, software->grave,
-			too_old ? "runtime-mmd-version" : "runtime-crash",
+			probe->software->severity,
+			too_old ? ID_RUNTIME_MMD_VERSION : ID_RUNTIME_CRASH,
 			too_old ? "use a newer runtime, or an older MMD: 'sudo aclhost install --mmd 14.1'"
 				: "try each ICD entry alone with OCL_ICD_VENDORS=FILE.icd",
-			"clGetPlatformIDs, through %s, %s%s", seen->opencl, child->failure.text,
-			child_quote(child).text);
+			"clGetPlatformIDs, through %s, %s%s", probe->opencl, child->end,
+			child->quote);
+}
+
+/* Returns false, with a finding, if the child did not come back. */
+static bool ask_platforms(struct probe *probe, struct child *child)
+{
+	struct answer *answer = &probe->answer;
+
+	answer->boards = -1;
+	answer->emulator = -1;
+	child_will_load(probe->opencl);
+	if (!child_run(child, run_probe, probe, answer, sizeof(*answer))) {
+		report_crash(probe, child);
+		return false;
+	}
+	end_text(answer->load_error);
+	end_text(answer->first_name);
+	end_text(answer->name);
+	end_text(answer->version);
+	end_text(answer->file);
+	return true;
+}
+
+static void check_platform(const struct probe *probe)
+{
+	const char *next = "choose the platform by its name, or by that index";
+	const struct software *software = probe->software;
+	const struct answer *seen = &probe->answer;
+
+	software->doctor->runtime = runtime_of(seen->file);
+	if ((!seen->devices || seen->devices != software->boards) && !is_explained(software))
+		finding_add(software->severity,
+			    seen->devices ? ID_RUNTIME_DEVICES : ID_RUNTIME_NO_DEVICES, TRACE,
+			    "through %s the runtime shows %d device%s where %d would be right%s",
+			    probe->opencl, seen->devices, plural(seen->devices), software->boards,
+			    seen->devices ? "" : ", so programs get CL_DEVICE_NOT_FOUND (-1)");
+	if (seen->emulator >= 0 && seen->emulator < seen->boards)
+		finding_add(
+			WARNING, ID_RUNTIME_EMULATOR_FIRST, next,
+			"through %s the FPGA emulator is platform %d, ahead of the boards' platform %d; it refuses a board's aocx with CL_INVALID_BINARY (-42)",
+			probe->opencl, seen->emulator, seen->boards);
+	else if (seen->boards)
+		finding_add(
+			WARNING, ID_RUNTIME_NOT_FIRST, next,
+			"through %s the boards are on platform %d; a program that takes platform 0 gets '%s', and CL_DEVICE_NOT_FOUND (-1) or another device",
+			probe->opencl, seen->boards, seen->first_name);
+}
+
+static void report_platform(const struct answer *seen, int usable)
+{
+	note_add(ID_RUNTIME, "Runtime %s (%s) shows %d device%s for %d usable board%s.", seen->file,
+		 strstr(seen->version, "Version ") ?: seen->version, seen->devices,
+		 plural(seen->devices), usable, plural(usable));
+	note_add(
+		ID_RUNTIME_PLATFORM,
+		"Use platform %d, '%s', and CL_DEVICE_TYPE_ACCELERATOR (GPU and CPU give CL_DEVICE_NOT_FOUND).",
+		seen->boards, seen->name);
 }
 
 /* For a runtime that is registered, and yet does not appear. */
-static struct path absence_remedy(const struct platforms *seen)
+static void report_hidden(const struct probe *probe, const struct child *child)
 {
+	g_autofree char *next = NULL;
+
+	if (is_explained(probe->software))
+		return;
 	if (variable("OCL_ICD_FILENAMES"))
-		return path_of("not every loader reads OCL_ICD_FILENAMES: " WRITE_ENTRY,
-			       ICD_FOLDER);
-	if (strchr(seen->opencl, '/'))
-		return path_of(TRACE "; if that loader is a conda environment's, " WRITE_ENTRY,
-			       "$CONDA_PREFIX" ICD_FOLDER);
-	return path_of(TRACE);
+		next = g_strdup_printf("not every loader reads OCL_ICD_FILENAMES: " WRITE_ENTRY,
+				       ICD_FOLDER);
+	else if (strchr(probe->opencl, '/'))
+		next = g_strdup_printf(TRACE
+				       "; if that loader is a conda environment's, " WRITE_ENTRY,
+				       "$CONDA_PREFIX" ICD_FOLDER);
+	finding_add(probe->software->severity, ID_RUNTIME_NO_PLATFORM, next ?: TRACE,
+		    "Intel's FPGA platform does not appear through %s%s", probe->opencl,
+		    child->quote);
 }
 
-static void report_absence(const struct software *software, const struct platforms *seen,
-			   const struct child *child)
+static void report_unregistered(const struct software *software, bool has_emulator)
 {
-	struct doctor *doctor = software->doctor;
 	const char *name = icd_variable();
 
-	if (software->runtime_named || software->bypasses_icd) {
-		if (!is_explained(software))
-			finding_add(doctor, software->grave, "runtime-no-platform",
-				    absence_remedy(seen).name,
-				    "Intel's FPGA platform does not appear through %s%s",
-				    seen->opencl, child_quote(child).text);
-	} else if (name) {
-		finding_add(doctor, software->grave, "icd-missing",
-			    PATH("unset %s, or " WRITE_ENTRY, name, "that folder"),
+	if (name)
+		finding_add(software->severity, ID_ICD_MISSING,
+			    NEXT_STEP("unset %s, or " WRITE_ENTRY, name, "that folder"),
 			    "%s=%s replaces " ICD_FOLDER
 			    ", and does not lead to Intel's FPGA runtime",
 			    name, variable(name));
-	} else {
+	else
 		finding_add(
-			doctor, software->grave,
-			seen->emulator < 0 ? "icd-missing" : "runtime-emulator-only", GET_RUNTIME,
+			software->severity,
+			has_emulator ? ID_RUNTIME_EMULATOR_ONLY : ID_ICD_MISSING,
+			"take the runtime of the SDK that compiled your images (from 2022.1 on, also at github.com/intel/fpga-runtime-for-opencl), put its " RUNTIME_LIBRARY
+			" where only root can change it, and run 'sudo aclhost install --runtime LIBRARY'; a container needs both it and " ICD_FOLDER,
 			"no entry in " ICD_FOLDER
 			" names Intel's FPGA runtime, so programs find %s",
-			seen->emulator < 0
-				? "no FPGA platform"
-				: "only the FPGA emulator, which refuses a board's aocx with CL_INVALID_BINARY (-42)");
-	}
+			has_emulator
+				? "only the FPGA emulator, which refuses a board's aocx with CL_INVALID_BINARY (-42)"
+				: "no FPGA platform");
 }
 
 static void check_loader(const struct software *software)
 {
-	struct platforms seen = { software, .opencl = software->opencl.name };
-	struct child child;
+	const bool registered =
+		software->runtime || software->broken_entry || software->bypasses_icd;
+	struct probe probe = { software, .opencl = software->opencl };
+	const struct answer *seen = &probe.answer;
+	g_auto(Child) child = { 0 };
 
-	if (software->runtime_named && !*software->runtime.name && !software->bypasses_icd)
-		software->doctor->findings[software->broken_entry].severity = software->grave;
-	if (!platforms_ask(&seen, &child)) {
-		report_crash(software, &seen, &child);
-	} else if (*seen.load_failure.text) {
+	/* An entry that does not load stops jobs only if no other stands in for it. */
+	if (software->broken_entry && !software->runtime && !software->bypasses_icd)
+		software->broken_entry->severity = software->severity;
+	if (!ask_platforms(&probe, &child))
+		return;
+	if (*seen->load_error)
 		finding_add(
-			software->doctor, software->grave, "icd-no-loader",
+			software->severity, ID_ICD_NO_LOADER,
 			"install an OpenCL loader: ocl-icd-libopencl1 on Debian and Ubuntu, ocl-icd elsewhere",
-			"OpenCL programs cannot start: %s", seen.load_failure.text);
-		if (!software->runtime_named && !software->bypasses_icd)
-			report_absence(software, &seen, &child);
-	} else if (seen.boards < 0) {
-		report_absence(software, &seen, &child);
-	} else {
-		report_platform(software, &seen);
+			"OpenCL programs cannot start: %s", seen->load_error);
+	if (seen->boards >= 0) {
+		report_platform(seen, software->doctor->usable);
+		check_platform(&probe);
+	} else if (!registered) {
+		report_unregistered(software, seen->emulator >= 0);
+	} else if (!*seen->load_error) {
+		report_hidden(&probe, &child);
 	}
 }
 
 /* Returns whether it reaches the boards' platform. It is asked, as builds differ in what they read.
  */
-static bool check_private_loader(struct software *software, const char *opencl, const char *entries,
-				 const char *pyopencl)
+static bool check_conda_loader(const struct software *software, const char *prefix)
 {
-	struct platforms seen = { software, .opencl = opencl, .pyopencl = pyopencl };
-	struct child child;
+	g_autofree char *opencl = g_build_filename(prefix, "lib", ICD_LOADER, NULL);
+	g_autofree char *entries = g_build_filename(prefix, ICD_FOLDER, NULL);
+	struct probe probe = { software, .opencl = opencl };
+	const struct answer *seen = &probe.answer;
+	g_auto(Child) child = { 0 };
 
-	check_icd_folder(software, entries);
-	/* No loader shows the platform then. */
-	if (!software->libraries)
+	/* Without an MMD, no loader shows the platform. */
+	if (access(opencl, F_OK) || !software->has_mmd || !ask_platforms(&probe, &child))
 		return false;
-	if (!platforms_ask(&seen, &child)) {
-		report_crash(software, &seen, &child);
-		return false;
+	if (seen->boards >= 0) {
+		check_platform(&probe);
+		return true;
 	}
-	if (seen.boards < 0) {
-		finding_add(
-			software->doctor, software->grave, "icd-environment",
-			icd_variable() && !pyopencl
-				? PATH("unset %s, or " WRITE_ENTRY, icd_variable(),
-				       "the folder that it names")
-				: PATH(WRITE_ENTRY "%s", entries,
-				       pyopencl ? "" : ", or install conda-forge's ocl-icd-system"),
-			"this environment has an OpenCL loader of its own, %s, and Intel's FPGA platform does not appear through it%s%s",
-			opencl, *seen.load_failure.text ? ": " : "", seen.load_failure.text);
-		return false;
-	}
-	finding_add(software->doctor, FINDING_NOTE, "icd-environment-platform", NULL,
-		    "Through this environment's own loader, %s, use platform %d, with %u device%s.",
-		    opencl, seen.boards, seen.list[seen.boards].devices,
-		    plural(seen.list[seen.boards].devices));
-	judge_platform(software, &seen);
-	return true;
-}
-
-/* PyOpenCL's wheels bring a loader, in one of two places, which also reads pyopencl/.libs. */
-static bool check_wheels(struct software *software, const char *prefix)
-{
-	static const char *const places[] = { "pyopencl.libs", "pyopencl/.libs" };
-	struct error ignored;
-	bool reached = false;
-
-	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		glob_t found;
-
-		folder_list(prefix, PATH("lib/python*/site-packages/%s/libOpenCL*", places[i]),
-			    &found, &ignored);
-		/* conda links python3.1 to python3.1x, so further matches are the same file. */
-		if (found.gl_pathc) {
-			const char *opencl = found.gl_pathv[found.gl_pathc - 1];
-			size_t length = (size_t)(strrchr(opencl, '/') - opencl) - strlen(places[i]);
-			struct path home = path_of("%.*spyopencl", (int)length, opencl);
-
-			reached |= check_private_loader(software, opencl,
-							PATH("%s/.libs", home.name), home.name);
-		}
-		globfree(&found);
-	}
-	return reached;
-}
-
-static bool check_environments(struct software *software)
-{
-	const char *conda = variable("CONDA_PREFIX"), *venv = variable("VIRTUAL_ENV");
-	bool reached = false;
-
-	if (conda && !access(PATH("%s/lib/" ICD_LOADER, conda), F_OK))
-		reached = check_private_loader(software, PATH("%s/lib/" ICD_LOADER, conda),
-					       PATH("%s" ICD_FOLDER, conda), NULL);
-	if (conda)
-		reached |= check_wheels(software, conda);
-	if (venv)
-		reached |= check_wheels(software, venv);
-	return reached;
+	finding_add(
+		software->severity, ID_ICD_ENVIRONMENT,
+		icd_variable() ? NEXT_STEP("unset %s, or " WRITE_ENTRY, icd_variable(),
+					   "the folder that it names")
+			       : NEXT_STEP(WRITE_ENTRY ", or install conda-forge's ocl-icd-system",
+					   entries),
+		"this environment has an OpenCL loader of its own, %s, and Intel's FPGA platform does not appear through it%s%s",
+		opencl, *seen->load_error ? ": " : "", seen->load_error);
+	return false;
 }
 
 void check_runtime(struct software *software)
 {
-	/* A program that is known to use one loader does not depend on the others. */
-	bool chosen = strcmp(software->opencl.name, ICD_LOADER) != 0;
+	/* A program that is known to use one loader does not depend on the other. */
+	const bool chosen = !g_str_equal(software->opencl, ICD_LOADER);
+	const char *conda = variable("CONDA_PREFIX");
 	bool reached;
 
-	software->grave = chosen ? FINDING_WARNING : FINDING_PROBLEM;
-	reached = check_environments(software);
-	software->grave = reached && !chosen ? FINDING_WARNING : FINDING_PROBLEM;
+	software->doctor->runtime = runtime_of(software->bypasses_icd ? software->opencl : software->runtime ?: "");
+	check_demands(software);
+
+	software->severity = chosen ? WARNING : PROBLEM;
+	reached = conda && check_conda_loader(software, conda);
+	software->severity = reached && !chosen ? WARNING : PROBLEM;
 	check_loader(software);
 }

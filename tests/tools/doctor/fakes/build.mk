@@ -4,11 +4,11 @@
 FAKES := build/tests/tools/doctor/fakes
 FAKE_VENDOR := $(FAKES)/vendor/libaltera_a10_ref_mmd.so
 FAKE_MMDS := $(FAKE_VENDOR) $(addprefix $(FAKES)/,own/libaclhost_mmd.so libother_mmd.so \
-	old/libaclhost_mmd.so libno_yield.so libboth_calls.so libneedy_mmd.so libunlinked_mmd.so)
+	old/libaclhost_mmd.so libno_yield.so libneedy_mmd.so libunlinked_mmd.so)
 FAKE_ICDS := $(addprefix $(FAKES)/,libalteracl.so libemulator.so libcpu.so)
-FAKE_SUPPORT := $(FAKES)/support/libsupport.so $(FAKES)/libsycl.so
+FAKE_SUPPORT := $(FAKES)/support/libsupport.so
 FAKE_PROGRAMS := $(addprefix $(FAKES)/,plain linked linked-rpath linked-needy direct from-source \
-	built-in from-il from-both sycl sycl-spir sycl-emulator)
+	built-in from-il from-both sycl-spir)
 TEST_PROGRAMS += fakes
 
 .PHONY: fakes
@@ -19,7 +19,6 @@ $(FAKES)/old/libaclhost_mmd.so: private VARIANT = -DNO_SHARED_FREE -DBOARDS='"1"
 $(FAKE_VENDOR): private VARIANT = -DSETTING='"FAKE_VENDOR"'
 $(FAKES)/libother_mmd.so: private VARIANT = -DBOARDS='"other0"'
 $(FAKES)/libno_yield.so: private VARIANT = -DNO_YIELD
-$(FAKES)/libboth_calls.so: private VARIANT = -DBOTH_CALLS
 $(FAKES)/libneedy_mmd.so $(FAKES)/libunlinked_mmd.so: \
 	private VARIANT = -DBOARDS='"needy0"' -DNEEDS_SUPPORT
 $(FAKES)/libneedy_mmd.so: $(FAKES)/support/libsupport.so
@@ -45,13 +44,11 @@ $(FAKES)/linked-needy: private VARIANT = \
 $(FAKES)/built-in: tests/tools/doctor/fakes/fake_mmd.c
 $(FAKES)/built-in: private VARIANT = -rdynamic
 $(FAKES)/direct: $(FAKES)/libalteracl.so
-$(FAKES)/sycl: $(FAKES)/libsycl.so
-$(FAKES)/direct $(FAKES)/sycl: private VARIANT = -Wl,-rpath,'$$ORIGIN'
+$(FAKES)/direct: private VARIANT = -Wl,-rpath,'$$ORIGIN'
 $(FAKES)/from-source: private VARIANT = -DIMPORTS=clCreateProgramWithSource
 $(FAKES)/from-il: private VARIANT = -DIMPORTS=clCreateProgramWithIL
 $(FAKES)/from-both: private VARIANT = -DIMPORTS=clCreateProgramWithSource,clCreateProgramWithBinary
-$(FAKES)/sycl-spir: private VARIANT = -DBUNDLE='"spir64"' -DIMAGE='"SPIR-V"'
-$(FAKES)/sycl-emulator: private VARIANT = -DBUNDLE='"spir64_fpga"' -DIMAGE='".ocl.obj"'
+$(FAKES)/sycl-spir: private VARIANT = -DSPIR_BUNDLE
 
 $(FAKE_PROGRAMS): tests/tools/doctor/fakes/program.c
 	@mkdir -p $(@D)

@@ -98,7 +98,7 @@ int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *val
 		misbehave();
 		list_boards(value, size);
 	}
-	return -flawed(id == AOCL_MMD_VERSION ? "no-version" : "no-names");
+	return 0;
 }
 
 /* Leaves a trace, so that a test can tell that nothing was opened. */
@@ -134,7 +134,4 @@ STUB(shared_mem_free);
 #endif
 #ifndef NO_YIELD
 STUB(yield);
-#endif
-#ifdef BOTH_CALLS
-STUB(reprogram);
 #endif

@@ -11,8 +11,8 @@ void *const imports[] = { clEnqueueNDRangeKernel, IMPORTS };
 void *const imports[] = { clCreateProgramWithSource }; /* as clinfo, which starts no kernel */
 #endif
 
-#ifdef BUNDLE
-__attribute__((section("__CLANG_OFFLOAD_BUNDLE__sycl-" BUNDLE))) const char kernels[] = IMAGE;
+#ifdef SPIR_BUNDLE
+__attribute__((section("__CLANG_OFFLOAD_BUNDLE__sycl-spir64"))) const char kernels[] = "SPIR-V";
 #endif
 
 __attribute__((constructor)) static void leave_trace(void)
