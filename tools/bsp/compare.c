@@ -3,12 +3,9 @@
 
 #include <errno.h>
 #include <inttypes.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
 
 #include "driver/uapi/map.h"
-#include "tools/lib/text.h"
 
 #define BIT(n) (1U << (n))
 #define OLD_PR_CONTROLLER 0xcfb0
@@ -107,8 +104,6 @@ static const struct expected {
 };
 /* clang-format on */
 
-_Static_assert(ARRAY_SIZE(table) < MAX_CONSTANTS, "the version word needs a row too");
-
 static const char *const effects[] = {
 	[IF_GIVEN] = "not needed",
 	[ALIGNMENT] = "ours is stricter",
@@ -142,9 +137,8 @@ static bool applies(const struct expected *row, const struct board_type *type)
 
 static struct constant look_up(const struct header *header, const char *name, uint64_t ours)
 {
-	struct constant constant = { .ours = ours, .theirs = header_number(header, name) };
+	struct constant constant = { name, ours, .theirs = header_number(header, name) };
 
-	snprintf(constant.name, sizeof(constant.name), "%s", name);
 	if (constant.theirs.state == VALUE_KNOWN)
 		constant.outcome =
 			constant.theirs.number == ours ? OUTCOME_AGREES : OUTCOME_DIFFERS;
@@ -209,17 +203,15 @@ static uint32_t compare_version(struct constant *word, const struct header *head
 /* The words of older images, which the vendor's driver takes too. */
 static void compare_older_words(struct comparison *comparison, const struct header *header)
 {
-	for (size_t i = 0; i < header->count && comparison->count < MAX_CONSTANTS; i++) {
-		struct span name = header->macros[i].name;
-		struct line text = line_format("%.*s", span_width(name), name.data);
+	for (size_t i = 0; i < header->names->len; i++) {
+		const char *name = header->names->pdata[i];
 		struct constant *word = &comparison->constants[comparison->count];
 		uint64_t theirs;
 
-		if (!starts_with(text.text, VERSION_WORD "_COMPATIBLE"))
+		if (!g_str_has_prefix(name, VERSION_WORD "_COMPATIBLE"))
 			continue;
-		theirs = header_number(header, text.text).number;
-		*word = look_up(header, text.text,
-				is_our_word(theirs) ? theirs : ACL_VERSION_OLDEST);
+		theirs = header_number(header, name).number;
+		*word = look_up(header, name, is_our_word(theirs) ? theirs : ACL_VERSION_OLDEST);
 		if (word->outcome != OUTCOME_AGREES)
 			word->effect = "images with this word are not driven";
 		comparison->count++;
@@ -229,8 +221,11 @@ static void compare_older_words(struct comparison *comparison, const struct head
 void compare_map(struct comparison *comparison, const struct header *header,
 		 struct board_type *type)
 {
-	uint32_t like = compare_version(comparison->constants, header, type);
+	uint32_t like;
 
+	/* The version word, the table's rows, and older words. */
+	comparison->constants = g_new(struct constant, 1 + ARRAY_SIZE(table) + header->names->len);
+	like = compare_version(comparison->constants, header, type);
 	comparison->count = 1;
 	type->flags |= ACLHOST_BOARD_SENSOR;
 	for (const struct expected *row = table; row < table + ARRAY_SIZE(table); row++) {
@@ -251,25 +246,27 @@ void compare_map(struct comparison *comparison, const struct header *header,
 	compare_older_words(comparison, header);
 }
 
-static struct line reason(const struct constant *constant)
+static char *describe_refusal(const struct constant *constant)
 {
 	const struct header_value *theirs = &constant->theirs;
 
 	if (theirs->state == VALUE_KNOWN)
-		return line_format("%s is 0x%" PRIx64 " where aclhost needs 0x%" PRIx64,
-				   constant->name, theirs->number, constant->ours);
+		return g_strdup_printf("%s is 0x%" PRIx64 " where aclhost needs 0x%" PRIx64,
+				       constant->name, theirs->number, constant->ours);
 	if (theirs->state == VALUE_UNDECIDED)
-		return line_format("%s depends on '%s', which the header does not decide",
-				   constant->name, theirs->text);
+		return g_strdup_printf("%s depends on '%s', which the header does not decide",
+				       constant->name, theirs->text);
 	if (theirs->state == VALUE_UNREADABLE)
-		return line_format("%s is '%s', which is no plain number", constant->name,
-				   theirs->text);
-	return line_format("%s is not in the header", constant->name);
+		return g_strdup_printf("%s is '%s', which is no plain number", constant->name,
+				       theirs->text);
+	return g_strdup_printf("%s is not in the header", constant->name);
 }
 
 int comparison_check(const struct comparison *comparison, struct error *error)
 {
+	const char *next = "keep the vendor's driver for it";
 	const struct constant *first = NULL;
+	g_autofree char *reason = NULL;
 	size_t count = 0;
 
 	for (size_t i = 0; i < comparison->count; i++) {
@@ -283,9 +280,11 @@ int comparison_check(const struct comparison *comparison, struct error *error)
 	}
 	if (!first)
 		return 0;
-	return error_set(error, ENOTSUP, "keep the vendor's driver for it",
-			 "the card %s another register map: %s%s",
-			 first->outcome == OUTCOME_DIFFERS ? "has" : "may have", reason(first).text,
+	reason = describe_refusal(first);
+	if (first->outcome == OUTCOME_UNDECIDED)
+		next = "if you know its value, define it as a plain number at the end of that header, in a copy of the BSP";
+	return error_set(error, ENOTSUP, next, "the card %s another register map: %s%s",
+			 first->outcome == OUTCOME_DIFFERS ? "has" : "may have", reason,
 			 count > 1 ? line_format(" (1 of %zu reasons)", count).text : "");
 }
 

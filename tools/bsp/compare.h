@@ -6,8 +6,6 @@
 #include "mmd/core/board_types.h"
 #include "tools/bsp/header.h"
 
-#define MAX_CONSTANTS 128
-
 enum outcome {
 	OUTCOME_AGREES,
 	OUTCOME_DIFFERS,
@@ -17,7 +15,7 @@ enum outcome {
 };
 
 struct constant {
-	char name[64];
+	const char *name; /* lasts as long as the header */
 	uint64_t ours;
 	struct header_value theirs;
 	enum outcome outcome;
@@ -27,7 +25,7 @@ struct constant {
 
 struct comparison {
 	size_t count;
-	struct constant constants[MAX_CONSTANTS];
+	struct constant *constants; /* for g_free() */
 };
 
 /* Goes by the type's family and memory, and sets its version words and its sensor. */

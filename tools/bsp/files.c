@@ -6,124 +6,105 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tools/lib/paths.h"
+#include "tools/lib/file.h"
 
 #define HEX4 "[0-9a-f][0-9a-f][0-9a-f][0-9a-f]"
 #define INF_START "VEN_1172&DEV_"
 #define INF_MIDDLE "&SUBSYS_"
 
-static int flawed(const char *path, int ret, struct error *error)
+/* Adds the file's name and the next step to a parser's error. */
+static int blame_file(const char *path, int ret, struct error *error)
 {
-	struct error flaw = *error;
-
-	return error_set(error, -ret,
-			 "restore it from the vendor's BSP, or write a board file by hand",
-			 "%.600s: %.300s", path, flaw.cause);
+	error_prefix(error, "%s: ", path);
+	error_advise(error, "restore it from the vendor's BSP, or write a board file by hand");
+	return ret;
 }
 
-static int read_text(const char *path, struct text *text, struct error *error)
+static int read_header(struct assessment *found, const char *path, struct error *error)
 {
-	int ret = file_read(path, text, error);
-
-	if (ret != -EFBIG)
-		return ret;
-	error_format(error, NULL, "it is larger than %d KiB", TEXT_LIMIT >> 10);
-	return flawed(path, ret, error);
-}
-
-static int read_header(struct survey *survey, const char *path, struct error *error)
-{
-	struct text text;
-	int ret = read_text(path, &text, error);
+	g_autoptr(GString) text = NULL;
+	int ret = file_load(path, &text, error);
 
 	if (ret)
 		return ret;
-	ret = header_read(&survey->header, text_span(&text), error);
-	return ret ? flawed(path, ret, error) : 0;
+	ret = header_read(&found->header, (struct span){ text->str, text->len }, error);
+	return ret ? blame_file(path, ret, error) : 0;
 }
 
-static int read_headers(struct survey *survey, struct error *error)
+static int read_headers(struct assessment *found, struct error *error)
 {
-	static const char *const places[] = { "/linux64/driver", "" };
+	static const char *const places[] = { "linux64/driver", "" };
 
 	for (size_t i = 0; i < ARRAY_SIZE(places); i++) {
-		struct path folder = path_of("%s%s", survey->bsp.root.name, places[i]);
-		struct path path = path_of("%s/" CONSTANTS_FILE, folder.name);
+		g_autofree char *folder = g_build_filename(found->env.root, places[i], NULL);
+		g_autofree char *constants = g_build_filename(folder, CONSTANTS_FILE, NULL);
+		g_autofree char *channels = g_build_filename(folder, "hw_host_channel.h", NULL);
 
 		/* A header that we may not see must not pass for none. */
-		if (access(path.name, F_OK) && errno == ENOENT)
+		if (access(constants, F_OK) && errno == ENOENT)
 			continue;
-		survey->header_path = path;
-		return read_header(survey, path.name, error)
-			       ?: read_header(survey, PATH("%s/hw_host_channel.h", folder.name),
-					      error);
+		found->header_path = g_strdup(constants);
+		return read_header(found, constants, error) ?: read_header(found, channels, error);
 	}
 	return 0;
 }
 
-static int read_variant(struct survey *survey, const char *path, struct error *error)
+static int read_variant(struct assessment *found, const char *path, struct error *error)
 {
-	struct variant *variant = &survey->variants[survey->variant_count];
-	struct text text;
-	int ret;
+	g_autofree char *folder = g_path_get_dirname(path);
+	g_autoptr(GString) text = NULL;
+	struct variant *variant;
+	int ret = file_load(path, &text, error);
 
-	if (survey->variant_count == MAX_VARIANTS)
-		return error_set(error, E2BIG, "write a board file by hand",
-				 "%.600s has more than %d variants", survey->bsp.root.name,
-				 MAX_VARIANTS);
-	ret = read_text(path, &text, error);
 	if (ret)
 		return ret;
-	ret = variant_parse(variant, text_span(&text), error);
-	if (ret)
-		return flawed(path, ret, error);
-	snprintf(variant->name, sizeof(variant->name), "%.63s", basename(folder_of(path).name));
-	survey->variant_count++;
-	return 0;
+	variant = &found->variants[found->variant_count++];
+	ret = variant_parse(variant, (struct span){ text->str, text->len }, error);
+	variant->name = g_path_get_basename(folder);
+	return ret ? blame_file(path, ret, error) : 0;
 }
 
-static int read_variants(struct survey *survey, struct error *error)
+static int read_variants(struct assessment *found, struct error *error)
 {
-	glob_t found;
-	int ret = folder_list(PATH("%s/%s", survey->bsp.root.name, survey->bsp.hardware.name),
-			      "[!.]*/board_spec.xml", &found, error);
+	g_autofree char *folder = g_build_filename(found->env.root, found->env.hardware, NULL);
+	g_auto(GStrv) paths = NULL;
+	int ret = folder_read(folder, "[!.]*/board_spec.xml", &paths, error);
 
-	for (size_t i = 0; !ret && i < found.gl_pathc; i++)
-		ret = read_variant(survey, found.gl_pathv[i], error);
-	globfree(&found);
+	found->variants = g_new(struct variant, g_strv_length(paths));
+	for (size_t i = 0; !ret && paths[i]; i++)
+		ret = read_variant(found, paths[i], error);
 	return ret;
 }
 
-int survey_read_files(struct survey *survey, const char *folder, struct error *error)
+int bsp_read_files(struct assessment *found, const char *folder, struct error *error)
 {
-	struct bsp *bsp = &survey->bsp;
-	int ret = bsp_read(bsp, folder, error);
+	int ret = board_env_read(&found->env, folder, error);
 
-	if (ret && ret != -ENOENT)
-		return ret;
 	if (!ret)
-		return read_variants(survey, error) ?: read_headers(survey, error);
+		return read_variants(found, error) ?: read_headers(found, error);
+	if (ret != -ENOENT || !*found->env.root)
+		return ret;
 	/* The driver's folder alone still shows the register map. */
-	return read_headers(survey, error) ?: *survey->header_path.name ? 0 : ret;
+	return read_headers(found, error) ?: found->header_path ? 0 : ret;
 }
 
 /* Counts the cards that differ from the one before. */
-static size_t inf_cards(struct text *text, struct pci_ids *ids)
+static size_t inf_cards(GString *text, struct pci_ids *ids)
 {
+	g_auto(GStrv) lines = NULL;
 	size_t size = 0, count = 0;
 
 	/* This makes UTF-16 readable. */
-	for (size_t i = 0; i < text->size; i++)
-		if (text->data[i])
-			text->data[size++] = text->data[i];
-	text->size = size;
-	text->data[size] = '\0';
-	for_each_line(line, text) {
-		char *at;
+	for (size_t i = 0; i < text->len; i++)
+		if (text->str[i])
+			text->str[size++] = text->str[i];
+	lines = lines_of(g_string_truncate(text, size)->str);
+	for_each_string(line, lines) {
 		uint32_t device, subsystem;
+		char *at;
 
-		line.word[strcspn(line.word, ";")] = '\0';
-		at = strcasestr(line.word, INF_START);
+		line[strcspn(line, ";")] = '\0';
+		at = strcasestr(line, INF_START);
 		if (!at || fnmatch(INF_START HEX4 INF_MIDDLE HEX4 HEX4 "*", at, FNM_CASEFOLD))
 			continue;
 		device = (uint32_t)strtoul(at + strlen(INF_START), &at, 16);
@@ -137,17 +118,17 @@ static size_t inf_cards(struct text *text, struct pci_ids *ids)
 	return count;
 }
 
-bool survey_read_inf(const struct survey *survey, struct pci_ids *ids)
+bool bsp_read_inf(const struct assessment *found, struct pci_ids *ids)
 {
-	struct error ignored;
+	g_auto(GStrv) paths = folder_paths(found->env.root, "windows64/driver/*.[iI][nN][fF]");
 	size_t count = 0;
-	struct text text;
-	glob_t found;
 
-	folder_list(survey->bsp.root.name, "windows64/driver/*.[iI][nN][fF]", &found, &ignored);
-	for (size_t i = 0; i < found.gl_pathc; i++)
-		if (!file_read(found.gl_pathv[i], &text, &ignored))
-			count += inf_cards(&text, ids);
-	globfree(&found);
+	for_each_string(path, paths) {
+		g_autoptr(GString) text = NULL;
+		struct error ignored;
+
+		if (!file_load(path, &text, &ignored))
+			count += inf_cards(text, ids);
+	}
 	return count == 1;
 }

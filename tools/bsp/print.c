@@ -1,38 +1,34 @@
 // SPDX-License-Identifier: MIT
-/* A survey for people to read. */
+/* An assessment for people to read. */
 #include <inttypes.h>
 
-#include "tools/bsp/survey.h"
+#include "tools/bsp/assessment.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/output.h"
 
 #define ROW "%-36s %-14s %-14s %s"
 #define print(out, ...) fprintf(out, "%s\n", line_format(__VA_ARGS__).text)
 
-const char *verdict_name(enum verdict verdict)
+const char *verdict_name(enum bsp_verdict verdict)
 {
 	static const char *const names[] = { "compatible", "unverified", "incomplete", "refused" };
 
 	return names[verdict];
 }
 
-static struct line hex(uint64_t number)
-{
-	return line_format("0x%" PRIx64, number);
-}
-
 static void print_constant(const struct constant *constant, FILE *out)
 {
-	const struct header_value *theirs = &constant->theirs;
-	struct line result = line_format("%s", outcome_name(constant->outcome));
+	const struct header_value *value = &constant->theirs;
+	g_autofree char *theirs = g_strdup_printf("0x%" PRIx64, value->number);
+	g_autofree char *ours = g_strdup_printf("0x%" PRIx64, constant->ours);
+	g_autoptr(GString) result = g_string_new(outcome_name(constant->outcome));
 
 	if (constant->outcome == OUTCOME_UNDECIDED)
-		result = line_format("%s (%s)", result.text, theirs->text);
+		g_string_append_printf(result, " (%s)", value->text);
 	if (constant->refuses || constant->effect)
-		result = line_format("%s: %s", result.text, constant->effect ?: "REFUSED");
-	print(out, ROW, constant->name,
-	      theirs->state == VALUE_KNOWN ? hex(theirs->number).text : "-",
-	      hex(constant->ours).text, result.text);
+		g_string_append_printf(result, ": %s", constant->effect ?: "REFUSED");
+	print(out, ROW, constant->name, value->state == VALUE_KNOWN ? theirs : "-", ours,
+	      result->str);
 }
 
 /* What does not agree comes last, next to the verdict. */
@@ -56,30 +52,29 @@ static void print_comparison(const struct comparison *comparison, FILE *out)
 
 static void print_board_file(const struct board_type *type, FILE *out)
 {
-	struct text text = { 0 };
+	g_autofree char *text = board_file_format(type);
+	g_auto(GStrv) lines = lines_of(text);
 
-	board_file_print(type, &text);
 	fputc('\n', out);
 	print(out, "The board file, %s:", board_file_path(type->name));
-	for_each_line(line, &text)
-		print(out, "  %s", line.word);
+	for_each_string(line, lines)
+		print(out, "  %s", line);
 }
 
-void survey_print(const struct survey *survey, FILE *out)
+void assessment_print(const struct assessment *found, FILE *out)
 {
-	print(out, "BSP: %s", survey->bsp.root.name);
-	print(out, "Header: %s", *survey->header_path.name ? survey->header_path.name : "none");
-	for (size_t i = 0; i < survey->variant_count; i++)
-		print(out, "Variant %s: %s, %s", survey->variants[i].name,
-		      survey->variants[i].device,
-		      size_format(survey->variants[i].memory_size).text);
-	if (survey->comparison.count)
-		print_comparison(&survey->comparison, out);
-	if (survey->notes.size)
+	print(out, "BSP: %s", found->env.root);
+	print(out, "Header: %s", found->header_path ?: "none");
+	for (size_t i = 0; i < found->variant_count; i++)
+		print(out, "Variant %s: %s, %s", found->variants[i].name, found->variants[i].device,
+		      size_format(found->variants[i].memory_size).text);
+	if (found->comparison.count)
+		print_comparison(&found->comparison, out);
+	if (found->remarks->len)
 		fputc('\n', out);
-	for_each_line(line, &survey->notes)
-		print(out, "%s", line.word);
-	if (survey_can_adopt(survey))
-		print_board_file(&survey->type, out);
-	fprintf(out, "\nVerdict: %s\n", verdict_name(survey->verdict));
+	for (size_t i = 0; i < found->remarks->len; i++)
+		print(out, "%s", (const char *)found->remarks->pdata[i]);
+	if (assessment_allows(found))
+		print_board_file(&found->type, out);
+	fprintf(out, "\nVerdict: %s\n", verdict_name(found->verdict));
 }

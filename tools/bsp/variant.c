@@ -4,21 +4,21 @@
 #include <ctype.h>
 #include <errno.h>
 #include <fnmatch.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/lib/xml.h"
 
-#define MAX_BANKS 256
+struct bank {
+	uint64_t start, end;
+};
 
 struct walk {
 	struct variant *variant;
 	bool in_memory, bad_bank;
-	size_t count;
-	struct bank {
-		uint64_t start, end;
-	} banks[MAX_BANKS];
+	GArray *banks;
 };
 
 static const char *attribute(const struct xml_element *element, const char *name)
@@ -41,18 +41,19 @@ static bool add_bank(struct walk *walk, const struct xml_element *element)
 	struct bank bank;
 	uint64_t size;
 
-	if (walk->count == MAX_BANKS || !number(element, "address", &bank.start) ||
-	    !number(element, "size", &size) || __builtin_add_overflow(bank.start, size, &bank.end))
+	if (!number(element, "address", &bank.start) || !number(element, "size", &size) ||
+	    __builtin_add_overflow(bank.start, size, &bank.end))
 		return false;
-	walk->banks[walk->count++] = bank;
+	g_array_append_val(walk->banks, bank);
 	return true;
 }
 
-static void copy(char *out, size_t size, const char *given)
+static void keep_first(char **kept, const char *text)
 {
-	struct span text = span_trim(span_of(given));
-
-	snprintf(out, size, "%.*s", span_width(text), text.data);
+	if (**kept)
+		return;
+	g_free(*kept);
+	*kept = g_strstrip(g_strdup(text));
 }
 
 static void on_start(const struct xml_element *element, void *context)
@@ -67,11 +68,10 @@ static void on_start(const struct xml_element *element, void *context)
 		walk->in_memory = !*kind || strcasestr(kind, "device");
 	} else if (!strcmp(element->name, "interface") && walk->in_memory) {
 		walk->bad_bank |= !add_bank(walk, element);
-	} else if (!strcmp(element->name, "device") && !*variant->device) {
-		copy(variant->device, sizeof(variant->device), attribute(element, "device_model"));
-	} else if (!strcmp(element->name, "auto_migrate") && !*variant->platform) {
-		copy(variant->platform, sizeof(variant->platform),
-		     attribute(element, "platform_type"));
+	} else if (!strcmp(element->name, "device")) {
+		keep_first(&variant->device, attribute(element, "device_model"));
+	} else if (!strcmp(element->name, "auto_migrate")) {
+		keep_first(&variant->platform, attribute(element, "platform_type"));
 	}
 }
 
@@ -98,26 +98,41 @@ static void name_fpga(struct variant *variant)
 	}
 }
 
+static int by_start(const void *left, const void *right)
+{
+	const struct bank *a = left, *b = right;
+
+	return (a->start > b->start) - (a->start < b->start);
+}
+
 int variant_parse(struct variant *variant, struct span xml, struct error *error)
 {
-	struct walk walk = { .variant = variant };
+	g_autoptr(GArray) banks = g_array_new(FALSE, FALSE, sizeof(struct bank));
+	struct walk walk = { .variant = variant, .banks = banks };
 	int ret;
 
-	*variant = (struct variant){ 0 };
+	*variant = (struct variant){ .device = g_strdup(""), .platform = g_strdup("") };
 	ret = xml_walk(span_trim(xml), &(struct xml_visitor){ on_start, on_end }, &walk, error);
 	if (ret)
 		return ret;
 	if (walk.bad_bank)
-		return error_set(
-			error, EINVAL, NULL,
-			"a memory lacks a plain address or size, or there are more than %d",
-			MAX_BANKS);
+		return error_set(error, EINVAL, NULL, "a memory lacks a plain address or size");
 	if (!*variant->device)
 		return error_set(error, EINVAL, NULL, "there is no device_model");
 	name_fpga(variant);
-	for (size_t round = 0; round < walk.count; round++)
-		for (const struct bank *bank = walk.banks; bank < walk.banks + walk.count; bank++)
-			if (bank->start <= variant->memory_size && bank->end > variant->memory_size)
-				variant->memory_size = bank->end;
+	g_array_sort(banks, by_start);
+	for (size_t i = 0; i < banks->len; i++) {
+		const struct bank *bank = &g_array_index(banks, struct bank, i);
+
+		if (bank->start <= variant->memory_size)
+			variant->memory_size = MAX(variant->memory_size, bank->end);
+	}
 	return 0;
+}
+
+void variant_clear(struct variant *variant)
+{
+	g_free(variant->name);
+	g_free(variant->device);
+	g_free(variant->platform);
 }

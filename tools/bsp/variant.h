@@ -7,14 +7,15 @@
 #include "mmd/core/span.h"
 
 struct variant {
-	char name[64]; /* of its folder, for the caller to fill in */
-	char device[64], platform[64];
-	char fpga[16];		       /* a pattern for jtagconfig's name of the device */
-	enum aclhost_family_id family; /* 0 for any other FPGA */
-	uint64_t memory_size;	       /* from address 0 to the first gap */
+	char *name; /* of its folder, for the caller to fill in */
+	char *device, *platform;
+	char fpga[sizeof("*10A?115*")]; /* a pattern for jtagconfig's name of the device */
+	enum aclhost_family_id family;	/* 0 for any other FPGA */
+	uint64_t memory_size;		/* from address 0 to the first gap */
 };
 
-/* The caller adds the file's name and the next step to an error. */
+/* The caller adds the file's name and the next step to an error, and always clears the variant. */
 int variant_parse(struct variant *variant, struct span xml, struct error *error);
+void variant_clear(struct variant *variant);
 
 #endif

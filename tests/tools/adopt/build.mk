@@ -8,4 +8,4 @@ $(ACME_STANDIN): $(wildcard tests/tools/adopt/vendor/*) build/deps/linux-6.1/sta
 	@cp -sf $(abspath $(filter tests/%,$^)) $(@D)
 	$(MAKE) -C build/deps/linux-6.1/headers M=$(abspath $(@D)) modules
 
-build/tests/unit/header: $(call objects,$(addprefix tools/bsp/,expression.c header.c macro.c))
+build/tests/unit/header: $(call objects,tools/bsp/header.c)

@@ -13,34 +13,29 @@
 
 static struct header header;
 
-static void check_macro(const struct macro *macro)
+static void check_macro(const char *name)
 {
-	struct line name = line_format("%.*s", span_width(macro->name), macro->name.data);
-	struct header_value number = header_number(&header, name.text);
-	struct header_value string = header_string(&header, name.text);
+	struct header_value number = header_number(&header, name);
+	g_autofree char *string = header_string(&header, name);
 
-	assert(macro->name.data >= header.text &&
-	       macro->name.data + macro->name.size <= header.text + header.size);
-	assert(number.state != VALUE_KNOWN || string.state != VALUE_KNOWN);
-	assert(memchr(string.text, '\0', sizeof(string.text)));
-	if (macro->doubt.data && macro->name.size == strlen(name.text))
-		assert(number.state == VALUE_UNDECIDED);
+	assert(number.text && (!string || number.state == VALUE_UNREADABLE));
 }
 
 static void check_comparison(enum aclhost_family_id family)
 {
-	static struct comparison comparison;
+	struct comparison comparison;
 	struct board_type type = { .family = family };
 	struct error error;
 
 	compare_map(&comparison, &header, &type);
-	assert(comparison.count <= MAX_CONSTANTS && !type.version == !type.version_like);
+	assert(!type.version == !type.version_like);
 	assert(!type.version || (type.version_like >= ACL_VERSION_OLDEST &&
 				 type.version_like <= ACL_VERSION_NEWEST));
 	if (comparison_check(&comparison, &error))
 		assert(*error.cause && *error.next);
 	else
 		assert(header_number(&header, "ACL_VERSIONID_OFFSET").number == ACL_VERSION);
+	g_free(comparison.constants);
 }
 
 void check_bsp(struct span input)
@@ -50,16 +45,15 @@ void check_bsp(struct span input)
 
 	if (!variant_parse(&variant, input, &error))
 		assert(!variant.family == !*variant.fpga);
-	header.size = header.count = 0;
+	variant_clear(&variant);
+	header_init(&header);
 	if (header_read(&header, input, &error)) {
 		assert(!strncmp(error.cause, "line ", strlen("line ")));
-		return;
-	}
-	assert(header.size <= input.size);
-	for (size_t i = 0; i < header.count && i < MACROS_TRIED; i++)
-		check_macro(&header.macros[i]);
-	if (header.count) {
+	} else if (header.names->len) {
+		for (size_t i = 0; i < header.names->len && i < MACROS_TRIED; i++)
+			check_macro(header.names->pdata[i]);
 		check_comparison(ACLHOST_FAMILY_ARRIA10);
 		check_comparison(ACLHOST_FAMILY_STRATIX10);
 	}
+	header_clear(&header);
 }

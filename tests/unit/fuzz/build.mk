@@ -7,8 +7,8 @@ FUZZ_SECONDS ?= 600
 FUZZ_CC ?= clang
 
 READER_SOURCES := tests/unit/fuzz/readers.c $(addprefix mmd/core/,error.c line.c span.c) \
-	tools/cmd/inspect/argument_names.c tools/lib/embedded.c tools/lib/xml.c tools/lib/text.c tests/unit/fuzz/bsp.c \
-	$(addprefix tools/bsp/,compare.c expression.c header.c macro.c variant.c) \
+	tools/cmd/inspect/argument_names.c tools/lib/embedded.c tools/lib/xml.c tests/unit/fuzz/bsp.c \
+	$(addprefix tools/bsp/,compare.c header.c variant.c) \
 	$(wildcard mmd/core/image/*.c)
 READER_HEADERS := $(wildcard $(READER_SOURCES:.c=.h))
 SANITIZE := -O1 -g -fsanitize=address,undefined -fno-sanitize-recover=all

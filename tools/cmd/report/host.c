@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "tools/cmd/report/report.h"
-#include "tools/bsp/survey.h"
+#include "tools/bsp/assessment.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/module.h"
 #include "tools/lib/registry.h"
@@ -55,17 +55,18 @@ void report_system(struct report *report)
 
 static void report_bsp(struct report *report, const char *folder)
 {
-	static struct survey survey;
+	struct assessment found;
 	struct error error;
 
 	report_heading(report, "Comparison with %s", folder);
-	if (survey_take(&survey, folder, &error)) {
+	if (bsp_assess(&found, folder, &error)) {
 		report_line(report, "left out: %s", error_line(&error).text);
-		return;
+	} else {
+		assessment_print(&found, report->out);
+		if (!assessment_allows(&found))
+			report_line(report, "%s", error_line(&found.problem).text);
 	}
-	survey_print(&survey, report->out);
-	if (!survey_can_adopt(&survey))
-		report_line(report, "%s", error_line(&survey.problem).text);
+	assessment_clear(&found);
 }
 
 void report_bsps(struct report *report, const char *given)
