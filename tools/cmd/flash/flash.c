@@ -3,6 +3,7 @@
 #include "tools/cmd/flash/flash.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdio.h>
 #include <unistd.h>
 
@@ -28,22 +29,23 @@ static int ask(const struct flash_job *job, struct error *error)
 {
 	bool converts = job->kind == FLASH_IMAGE;
 	bool twin = job->card == CARD_OTHER && *job->loaded;
-	struct line doubt = { "" }, warning;
+	g_autofree char *doubt = NULL, *warning = NULL;
 	int ret;
 
 	if (job->kit && job->card == CARD_UNNAMED)
-		doubt = line_format(
+		doubt = g_strdup_printf(
 			" The card shows no board name, so make sure that it is the %s.",
 			job->type->title);
-	warning = line_format(
-		"This replaces the power-on image of %s (%s, device %u on cable %s) with %.400s.%s%s%s "
+	warning = g_strdup_printf(
+		"This replaces the power-on image of %s (%s, device %u on cable %s) with %s.%s%s%s "
 		"It can take half an hour and cannot be interrupted. Keep the power on.",
 		job->name, twin ? job->loaded : job->type->title, job->target, job->cable.name,
-		job->path, job->route, doubt.text,
-		converts && job->image.board.size
+		job->path, job->route, doubt ?: "",
+		converts && job->file.image.board.size
 			? ""
 			: " aclhost cannot tell which board that file was made for.");
-	ret = confirm(warning.text, yes || (trust_kit && converts && job->card == CARD_KIT), error);
+	ret = confirm(line_format("%s", warning).text,
+		      yes || (trust_kit && converts && job->card == CARD_KIT), error);
 	/* aocl has no way to pass --yes on. */
 	if (ret == -ENOTTY && trust_kit)
 		return error_set(error, ENOTTY, "run 'aclhost flash --yes' to go on",
@@ -62,7 +64,7 @@ static int flash_in_workdir(struct flash_job *job, struct error *error)
 	if (job->board)
 		jtag_warn_if_unmasked(job->board);
 	if (dry_run) {
-		printf("%s:%s\n", job->name, job->route);
+		say("%s:%s", job->name, job->route);
 		printf("%s: would run, in %s:\n", job->name,
 		       job->kind == FLASH_CDF ? "the chain description's folder"
 					      : "a private folder");
@@ -95,9 +97,9 @@ static int flash(struct flash_job *job, struct error *error)
 /* There is no node to ask. Without the driver, the cable's own permissions decide. */
 static int check_blank_allowed(struct error *error)
 {
-	struct line root_only = sysfs_text("module", DRIVER_NAME, "parameters/jtag_root_only");
+	g_autofree char *root_only = sysfs_read("module", DRIVER_NAME, "parameters/jtag_root_only");
 
-	return geteuid() && *root_only.text ? jtag_check_grant(*root_only.text == 'Y', error) : 0;
+	return geteuid() && *root_only ? jtag_check_grant(*root_only == 'Y', error) : 0;
 }
 
 static int flash_blank(struct flash_job *job, const char *type, struct error *error)
@@ -138,6 +140,7 @@ static int run(char *const *operands, struct error *error)
 			board_close(&board);
 		}
 	}
+	g_free(job.route);
 	image_file_close(&job.file);
 	return ret;
 }

@@ -7,9 +7,6 @@
 #include "mmd/core/program/quartus.h"
 #include "tools/lib/image_file.h"
 
-#define SOF_NAME "flash.sof"
-#define POF_NAME "flash.pof"
-
 enum flash_kind {
 	FLASH_IMAGE, /* aocx or fpga.bin */
 	FLASH_POF,
@@ -39,7 +36,6 @@ struct flash_job {
 	const char *path;
 	enum flash_kind kind;
 	struct image_file file; /* all that is to be written has been read */
-	struct image image;	/* of a FLASH_IMAGE */
 
 	enum flash_card card;
 	char loaded[DESIGN_NAME_SIZE]; /* the design's board name, if the type is a kit's */
@@ -48,7 +44,7 @@ struct flash_job {
 	struct workdir dir;
 	struct cable cable;
 	unsigned int target;  /* the place in the chain of the device that writes the flash */
-	char route[512];      /* a sentence that names that device */
+	char *route;	      /* a sentence that names that device */
 	char usual_clock[24]; /* to put back; empty if the clock is left alone */
 	bool adjusts_clock;   /* Quartus would raise the clock again, unless we turn that off */
 };

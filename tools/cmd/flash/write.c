@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* The files and commands with which Quartus writes a board's flash. */
 #include <errno.h>
+#include <glib.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,14 +21,74 @@
 #define CLOCK "JtagClock"
 #define AUTO_ADJUST "JtagClockAutoAdjust"
 
+#define SOF_NAME "flash.sof"
+#define POF_NAME "flash.pof"
 #define COF_NAME "flash.cof"
 #define JIC_NAME "flash.jic"
 #define CDF_NAME "flash.cdf"
 
-struct invocation {
-	const char *argv[8];
-	char operand[PATH_MAX];
+/* One page, where a kit's MAX V looks for it. Both addresses are hexadecimal. */
+#define COF(device, mode, page, option_bits, more)                           \
+	"<?xml version=\"1.0\" encoding=\"US-ASCII\" standalone=\"yes\"?>\n" \
+	"<cof>\n"                                                            \
+	"  <eprom_name>" device "</eprom_name>\n"                            \
+	"  <output_filename>" POF_NAME "</output_filename>\n"                \
+	"  <n_pages>1</n_pages>\n"                                           \
+	"  <width>1</width>\n"                                               \
+	"  <mode>" mode "</mode>\n"                                          \
+	"  <sof_data>\n"                                                     \
+	"    <start_address>" page "</start_address>\n"                      \
+	"    <user_name>Page_0</user_name>\n"                                \
+	"    <page_flags>1</page_flags>\n"                                   \
+	"    <bit0><sof_filename>" SOF_NAME "</sof_filename></bit0>\n"       \
+	"  </sof_data>\n"                                                    \
+	"  <version>10</version>\n"                                          \
+	"  <options>\n"                                                      \
+	"    <option_start_address>" option_bits "</option_start_address>\n" \
+	"    <dynamic_compression>0</dynamic_compression>\n"                 \
+	"  </options>\n" more "</cof>\n"
+
+/* Neither chip is programmed: only the flash behind the MAX V, with its page and option bits. */
+#define CDF(devices)                                                                       \
+	"JedecChain;\n  FileRevision(JESD32A);\n  DefaultMfr(6E);\n" devices "ChainEnd;\n" \
+	"AlteraBegin;\n  ChainType(JTAG);\nAlteraEnd;\n"
+
+static const struct kit_layout layouts[] = {
+	[FLASH_ARRIA10_KIT] = {
+		.variant = "a10gx",
+		.fpga = 1,
+		.controller = 2,
+		.takes_unnamed = true,
+		.cof = COF("CFI_2GB", "12", "00200000", "180000", ""),
+		.cdf = CDF("  P ActionCode(Ign) Device PartName(10AX115S2E2) MfrSpec(OpMask(0));\n"
+			   "  P ActionCode(Ign) Device PartName(5M2210Z) MfrSpec(OpMask(0)\n"
+			   "    SEC_Device(CFI_2GB) Child_OpMask(3 1 1 1) PFLPath(\"" POF_NAME "\"));\n"),
+	},
+	[FLASH_STRATIX10_KIT] = {
+		.variant = "s10gx",
+		.controller = 1,
+		.fpga = 2,
+		.cof = COF("CFI_1GB", "21", "00200000", "000C0000",
+			   "  <advanced_options>\n"
+			   "    <ignore_epcs_id_check>2</ignore_epcs_id_check>\n"
+			   "    <ignore_condone_check>2</ignore_condone_check>\n"
+			   "    <plc_adjustment>0</plc_adjustment>\n"
+			   "    <post_chain_bitstream_pad_bytes>-1</post_chain_bitstream_pad_bytes>\n"
+			   "    <post_device_bitstream_pad_bytes>-1</post_device_bitstream_pad_bytes>\n"
+			   "    <bitslice_pre_padding>1</bitslice_pre_padding>\n"
+			   "  </advanced_options>\n"),
+		/* The second flash is left alone. ND_EMU_MINI is Intel's name for the bypassed FPGA. */
+		.cdf = CDF("  P ActionCode(Ign) Device PartName(5M2210ZF256) MfrSpec(OpMask(0)\n"
+			   "    SEC_Device(CFI_1GB CFI_1GB) Child_OpMask(4 1 1 1 0)\n"
+			   "    PFLPath(\"" POF_NAME "\" \"\"));\n"
+			   "  P ActionCode(Ign) Device PartName(ND_EMU_MINI) MfrSpec(OpMask(0));\n"),
+	},
 };
+
+const struct kit_layout *kit_layout_of(const struct board_type *type)
+{
+	return type->flash == FLASH_UNKNOWN ? NULL : &layouts[type->flash];
+}
 
 static const char *const convert_argv[] = { "quartus_cpf", "--convert", COF_NAME, NULL };
 
@@ -35,24 +96,28 @@ static const char *const convert_argv[] = { "quartus_cpf", "--convert", COF_NAME
 	((const char *const[]){ "jtagconfig", "--setparam", (job)->cable.name, parameter, value, \
 				NULL })
 
-static void describe_write(const struct flash_job *job, struct invocation *call)
+/* The caller frees it. */
+static char **programmer_argv(const struct flash_job *job)
 {
-	size_t size = sizeof(call->operand);
+	const char *argv[] = { "quartus_pgm", "-c", job->cable.name, NULL, NULL, NULL, NULL, NULL };
+	g_autofree char *operand = NULL;
+	size_t count = 3;
 
-	*call = (struct invocation){ { "quartus_pgm", "-c", job->cable.name, call->operand }, "" };
 	if (job->kit) {
-		snprintf(call->operand, size, CDF_NAME);
+		operand = g_strdup(CDF_NAME);
 	} else if (job->kind == FLASH_CDF) {
-		snprintf(call->operand, size, "./%s", basename(job->path));
+		operand = g_strconcat("./", basename(job->path), NULL);
 	} else {
+		argv[count++] = "-m";
+		argv[count++] = "jtag";
+		argv[count++] = "-o";
 		/* Program and verify. For a .jic the FPGA first gets Quartus's flash loader. */
-		snprintf(call->operand, size, "%s@%u",
-			 job->kind == FLASH_JIC ? "PVI;" JIC_NAME : "PV;" POF_NAME, job->target);
-		call->argv[3] = "-m";
-		call->argv[4] = "jtag";
-		call->argv[5] = "-o";
-		call->argv[6] = call->operand;
+		operand = g_strdup_printf("%s@%u",
+					  job->kind == FLASH_JIC ? "PVI;" JIC_NAME : "PV;" POF_NAME,
+					  job->target);
 	}
+	argv[count] = operand;
+	return g_strdupv((char **)argv);
 }
 
 static bool is_fast(const char *clock)
@@ -101,27 +166,22 @@ int flash_read_clock(struct flash_job *job, struct error *error)
 static void show_command(const char *const *argv)
 {
 	putchar(' ');
-	for (; *argv; argv++) {
-		char word[PATH_MAX];
-
-		text_escape(word, sizeof(word), *argv);
-		printf(strpbrk(word, " ;[") ? " '%s'" : " %s", word);
-	}
+	for (; *argv; argv++)
+		printf(strpbrk(*argv, " ;[") ? " '%s'" : " %s", line_format("%s", *argv).text);
 	putchar('\n');
 }
 
 void flash_show_commands(const struct flash_job *job)
 {
-	struct invocation call;
+	g_auto(GStrv) argv = programmer_argv(job);
 
-	describe_write(job, &call);
 	if (job->kind == FLASH_IMAGE)
 		show_command(convert_argv);
 	if (job->adjusts_clock)
 		show_command(SET_ARGV(job, AUTO_ADJUST, "0"));
 	if (*job->usual_clock)
 		show_command(SET_ARGV(job, CLOCK, SLOW_CLOCK));
-	show_command(call.argv);
+	show_command((const char *const *)argv);
 	if (*job->usual_clock)
 		show_command(SET_ARGV(job, CLOCK, job->usual_clock));
 	if (job->adjusts_clock)
@@ -131,7 +191,7 @@ void flash_show_commands(const struct flash_job *job)
 static int convert(const struct flash_job *job, struct error *error)
 {
 	struct progress progress;
-	int ret = workdir_write(&job->dir, SOF_NAME, job->image.sof, error);
+	int ret = workdir_write(&job->dir, SOF_NAME, job->file.image.sof, error);
 
 	if (!ret)
 		ret = workdir_write(&job->dir, COF_NAME, span_of(job->kit->cof), error);
@@ -160,7 +220,7 @@ int flash_prepare(const struct flash_job *job, struct error *error)
 static int run_programmer(const struct flash_job *job, int guard, struct error *error)
 {
 	struct workdir dir = job->dir;
-	struct invocation call;
+	g_auto(GStrv) argv = programmer_argv(job);
 	struct progress progress;
 	int ret;
 
@@ -168,9 +228,8 @@ static int run_programmer(const struct flash_job *job, int guard, struct error *
 	if (job->kind == FLASH_CDF)
 		snprintf(dir.path, sizeof(dir.path), "%.*s.",
 			 (int)(basename(job->path) - job->path), job->path);
-	describe_write(job, &call);
 	progress_start(&progress, "writing flash", NULL, 0);
-	ret = quartus_run(&dir, call.argv, guard, WRITE_TIMEOUT_S, error);
+	ret = quartus_run(&dir, (const char *const *)argv, guard, WRITE_TIMEOUT_S, error);
 	progress_stop(&progress);
 	if (ret) {
 		error_prefix(error, "%s: the flash may be incomplete, because ", job->name);
