@@ -1,7 +1,8 @@
 # SPDX-License-Identifier: MIT
 # The entry points install packages first, and only then build, in a make of their own.
 
-.PHONY: packages demo demo-parts test test-all test-parts test-all-parts test-programs
+.PHONY: packages demo demo-parts test-programs
+.PHONY: test test-parts test-all test-all-parts test-release test-release-parts
 
 GUEST := model images build/guest/6.1/driver/aclhost.ko
 # A job for each CPU, unless the caller has chosen.
@@ -22,13 +23,17 @@ demo:
 	tests/vm/run --board a10 --board 520n --fast -- examples/demo
 
 test-parts: $(GUEST) all examples test-programs sanitized-asan sanitized-tsan
-test-all-parts: test-parts build/guest/debug/driver/aclhost.ko build/guest/planted/planted.ko
+test-all-parts: test-parts build/guest/debug/driver/aclhost.ko
+test-release-parts: test-all-parts build/guest/planted/planted.ko
+
+test: RUN_FLAGS = --limit $(JOB_SECONDS)
+test-all: RUN_FLAGS = --all
+test-release: RUN_FLAGS = --release
 # tests/vm/run would get 6.12 by itself, but the download would count against a job's limit.
-test test-all:
+test test-all test-release:
 	@tests/vm/deps packages build vm test
 	@$(MAKE) -s $(SUBMAKE_FLAGS) build/guest/6.12/driver/aclhost.ko $@-parts
-	@ACLHOST_VM_NO_BUILD=1 tests/run $(if $(filter test-all,$@),--all,--limit $(JOB_SECONDS)) \
-		$(if $(SKIPS),--skips $(SKIPS)) $(TESTS)
+	@ACLHOST_VM_NO_BUILD=1 tests/run $(RUN_FLAGS) $(if $(SKIPS),--skips $(SKIPS)) $(TESTS)
 
 # For a build with other flags: a tree of links to the sources, with a build folder of its own.
 LINK_TREES := $(patsubst %,build/%/links,asan tsan gcc8)

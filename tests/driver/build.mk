@@ -1,6 +1,6 @@
 # SPDX-License-Identifier: MIT
 
-SUPPORT_32 := tests/lib/driver.c tests/lib/chaos.c tests/model/control.c
+SUPPORT_32 := tests/lib/driver.c tests/lib/seeded.c tests/model/control.c
 TEST_PROGRAMS += build/tests/driver/abi32 build/tests/driver/ioctls32
 
 build/tests/driver/%32: tests/driver/%.c $(SUPPORT_32) $(SUPPORT_32:.c=.h) driver/uapi/aclhost.h \

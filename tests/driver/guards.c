@@ -5,8 +5,8 @@
 
 #include "driver/uapi/boards.h"
 #include "kselftest_harness.h"
-#include "tests/lib/chaos.h"
 #include "tests/lib/design.h"
+#include "tests/lib/seeded.h"
 #include "tests/model/control.h"
 
 #define SECRET 0x5e

@@ -2,7 +2,7 @@
 /*
  * Seeded random ioctls from an ordinary user's threads, while a checked job uses another board.
  * Each field is mostly valid, so that calls get deep into the driver. The generator starts no
- * kernel and sends no bitstream: what those do to a board is its holder's business.
+ * kernel, sends no bitstream and resets no bus: what those do to a board is its holder's business.
  */
 #include <err.h>
 #include <glob.h>
@@ -12,15 +12,16 @@
 #include <sys/mman.h>
 
 #include "kselftest_harness.h"
-#include "tests/lib/chaos.h"
+#include "tests/lib/seeded.h"
 
 #define THREADS 4
 #define FILES 3
 #define AREA (256 * KIB)
 /* Room for a request of any allowed size, and a little more. */
 #define SLOT (2 * PAGE)
-#define COMMANDS 16
 #define NR(name) (ACLHOST_IOCTL_##name - ACLHOST_IOCTL(0))
+/* The last one does not exist. */
+#define COMMANDS (NR(TRY_FAST_DMA) + 2)
 /* Kernel registers from here on start nothing. */
 #define HARMLESS_REGISTERS 0x2000
 
@@ -36,6 +37,9 @@ union request {
 	struct aclhost_quartus_version quartus;
 	struct aclhost_channel channel;
 	struct aclhost_stream stream;
+	struct aclhost_clock clock;
+	struct aclhost_memory memory;
+	struct aclhost_design design;
 };
 
 static int files[FILES];
@@ -194,6 +198,41 @@ static void make_stream(union request *r)
 	r->stream.reserved = mostly32(0);
 }
 
+static void make_clock(union request *r)
+{
+	r->clock.flags = mostly32(below(2));
+	r->clock.image_khz = (uint32_t)boundary();
+	r->clock.reserved = mostly32(0);
+}
+
+/* The driver believes a declaration, so it gets none of memory that is not fitted. */
+static void make_declaration(union request *r)
+{
+	r->memory.end = mostly(below(board.known_memory_size));
+	if (r->memory.end > board.known_memory_size)
+		r->memory.end |= 2 * ACLHOST_MAX_MEMORY_SIZE;
+}
+
+/* A large memory would take seconds each time, so there the flags are wrong. */
+static void make_erase(union request *r)
+{
+	r->memory.flags |= board.known_memory_size > 4096ULL * MIB;
+	r->memory.end = boundary();
+}
+
+static void make_text(char *text, size_t size)
+{
+	memset(text, (int)mostly32('a'), one_in(12) ? size : (size_t)below(size));
+}
+
+static void make_design(union request *r)
+{
+	make_text(r->design.variant, sizeof(r->design.variant));
+	make_text(r->design.hash, sizeof(r->design.hash));
+	make_text(r->design.kernels, sizeof(r->design.kernels));
+	make_text(r->design.blank_rom, sizeof(r->design.blank_rom));
+}
+
 static const struct command {
 	unsigned int weight;
 	uint32_t size; /* 0 if it takes no structure */
@@ -216,6 +255,13 @@ static const struct command {
 	[NR(OPEN_CHANNEL)] = { 30, sizeof(struct aclhost_channel), make_opening, false },
 	[NR(CLOSE_CHANNEL)] = { 10, sizeof(struct aclhost_channel), make_closing, true },
 	[NR(STREAM)] = { 60, sizeof(struct aclhost_stream), make_stream, false },
+	[NR(KERNEL_CLOCK)] = { 5, sizeof(struct aclhost_clock), make_clock, false },
+	[NR(DECLARE_MEMORY)] = { 20, sizeof(struct aclhost_memory), make_declaration, true },
+	[NR(RESERVE)] = { 5, sizeof(struct aclhost_claim), make_claim, false },
+	[NR(GET_DESIGN)] = { 20, sizeof(struct aclhost_design), NULL, true },
+	[NR(SET_DESIGN)] = { 20, sizeof(struct aclhost_design), make_design, true },
+	[NR(ERASE)] = { 2, sizeof(struct aclhost_memory), make_erase, false },
+	[NR(TRY_FAST_DMA)] = { 10, sizeof(struct aclhost_trial), NULL, false },
 	[COMMANDS - 1] = { 5, sizeof(struct aclhost_jtag), NULL, false },
 };
 
@@ -240,8 +286,9 @@ static uintptr_t make_argument(const struct command *command, size_t thread)
 
 	if (!command->size)
 		return (uintptr_t)mostly(0);
-	memset(request, 0, 512);
-	request->head.size = one_in(8) ? (uint32_t)below(512) : mostly32(command->size);
+	memset(request, 0, sizeof(*request) + 64);
+	request->head.size =
+		one_in(8) ? (uint32_t)below(sizeof(*request)) : mostly32(command->size);
 	request->head.flags = mostly32(0);
 	if (command->make)
 		command->make(request);
@@ -284,6 +331,8 @@ static void make_one_call(size_t thread)
 
 	if (result < 0 && !is_documented(errno))
 		err(1, "command %u", nr);
+	if (nr == NR(TRY_FAST_DMA) && result >= 0)
+		errx(1, "an ordinary user has switched to fast DMA");
 	if (nr == NR(CLAIM) && (!result || errno == EALREADY))
 		likely_holder = file;
 	if (result < 0)

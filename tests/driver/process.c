@@ -6,7 +6,7 @@
 #include <sys/time.h>
 
 #include "kselftest_harness.h"
-#include "tests/lib/chaos.h"
+#include "tests/lib/seeded.h"
 #include "tests/model/control.h"
 
 /* More than is pinned at once, so that part of the buffer is pinned and part is not yet. */

@@ -5,8 +5,8 @@
 #include <stdatomic.h>
 
 #include "kselftest_harness.h"
-#include "tests/lib/chaos.h"
 #include "tests/lib/design.h"
+#include "tests/lib/seeded.h"
 #include "tests/model/control.h"
 
 #define LONGEST (12 * MIB)

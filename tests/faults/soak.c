@@ -13,8 +13,8 @@
 
 #include "driver/uapi/boards.h"
 #include "kselftest_harness.h"
-#include "tests/lib/chaos.h"
 #include "tests/lib/design.h"
+#include "tests/lib/seeded.h"
 #include "tests/model/control.h"
 
 #define WORKERS 2

@@ -9,7 +9,7 @@ MAIN_SOURCES := $(shell grep -lE '^(int main\b|TEST_HARNESS_MAIN)' $(TEST_SOURCE
 SPECIAL_SOURCES := tests/bench/% tests/lib/client/% tests/model/images/% tests/model/modelctl.c \
 	tests/tools/doctor/fakes/% tests/unit/fuzz/% tests/vm/%
 PLAIN_PROGRAMS := $(patsubst %.c,build/%,$(filter-out $(SPECIAL_SOURCES),$(MAIN_SOURCES)))
-TEST_PROGRAMS += $(PLAIN_PROGRAMS) build/tests/links
+TEST_PROGRAMS += $(PLAIN_PROGRAMS)
 
 build/obj/tests/%.o: ALL_CPPFLAGS += $(KSELFTEST_CFLAGS)
 $(call objects,$(shell grep -lE "harness\.h|TEST_HARNESS_MAIN" $(TEST_SOURCES))): build/deps/kselftest/stamp
@@ -61,9 +61,3 @@ TEST_PROGRAMS += $(PLAIN_LIBRARIES)
 $(PLAIN_LIBRARIES): build/%.so: build/obj/%.o
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -shared -o $@ $^
-
-build/tests/links: tests/lib/released-paths
-	@grep -v '^#' $< | while read -r old new; do \
-		mkdir -p "$$(dirname $(@D)/$$old)" && $(RM) -r $(@D)/$$old && \
-		ln -sr $(@D)/$$new $(@D)/$$old || exit; done
-	@touch $@

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-#include "tests/lib/chaos.h"
+#include "tests/lib/seeded.h"
 
 #include <err.h>
 #include <grp.h>

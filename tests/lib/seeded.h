@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* What the seeded tests need beyond the driver's own. tests/faults/chaos lists their settings. */
-#ifndef TESTS_LIB_CHAOS_H
-#define TESTS_LIB_CHAOS_H
+/* What the seeded tests share. The scripts that run them list their settings. */
+#ifndef TESTS_LIB_SEEDED_H
+#define TESTS_LIB_SEEDED_H
 
 #include "tests/lib/driver.h"
 

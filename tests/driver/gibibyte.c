@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* A large transfer needs neither privilege nor lockable memory. tests/driver/debug/confined runs
+/* A large transfer needs neither privilege nor lockable memory. tests/driver/confined runs
  * this. */
 #include <linux/capability.h>
 #include <sys/resource.h>
