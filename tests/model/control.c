@@ -80,7 +80,7 @@ static int ask(unsigned int board, const char *name, const char *argument, const
 		err = exchange(request, sof, value);
 	if (err)
 		fprintf(stderr, "model board %u, %s: %s\n", board, name,
-			err == -ENOENT ? "no such knob; see docs/dev/testing.md" : strerror(-err));
+			err == -ENOENT ? "no such knob; see 'modelctl knobs'" : strerror(-err));
 	return err;
 }
 

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Sets the model's switches and reads its counters from inside the guest; needs root.
- * Link tests/model/control.c. docs/dev/testing.md lists the names. Boards count from 0 in PCI
+ * Link tests/model/control.c. tests/model/knobs.h lists the names. Boards count from 0 in PCI
  * address order. The calls return 0 or a negative errno and explain a failure on stderr.
  */
 #ifndef TESTS_MODEL_CONTROL_H

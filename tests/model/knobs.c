@@ -6,8 +6,8 @@
 
 #define LONGEST_CHAIN 8
 
-#define KNOB_ROW(name, value) { #name, offsetof(struct knobs, name) },
-#define KNOB_VALUE(name, value) .name = (value),
+#define KNOB_ROW(name, value, meaning) { #name, offsetof(struct knobs, name) },
+#define KNOB_VALUE(name, value, meaning) .name = (value),
 
 static const struct {
 	const char *name;

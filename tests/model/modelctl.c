@@ -12,6 +12,7 @@
 #include <unistd.h>
 
 #include "tests/model/control.h"
+#include "tests/model/knobs.h"
 #include "tests/model/mailbox.h"
 
 #define EXIT_OTHER_FPGA 3
@@ -25,6 +26,23 @@ static bool parse(const char *text, uint64_t *value)
 	errno = 0;
 	*value = strtoull(text, &end, 0);
 	return isdigit((unsigned char)*text) && !*end && !errno;
+}
+
+#define KNOB_TEXTS(name, value, meaning) { #name, #value, meaning },
+
+/* It needs no board, so it works on the host too. */
+static int explain(void)
+{
+	static const struct {
+		const char *name, *value, *meaning;
+	} knobs[] = { KNOBS(KNOB_TEXTS) };
+
+	printf("%-24s %-8s %s\n", "NAME", "DEFAULT", "MEANING");
+	for (size_t i = 0; i < sizeof(knobs) / sizeof(knobs[0]); i++)
+		printf("%-24s %-8s %s\n", knobs[i].name,
+		       strstr(knobs[i].value, "p->") ? "by board" : knobs[i].value,
+		       knobs[i].meaning);
+	return 0;
 }
 
 /* One line for each board: its index and the values of these knobs. */
@@ -79,6 +97,8 @@ int main(int argc, char **argv)
 {
 	uint64_t board, value = 0;
 
+	if (argc == 2 && !strcmp(argv[1], "knobs"))
+		return explain();
 	if (argc > 1 && !strcmp(argv[1], "list"))
 		return list(argv + 2);
 	if (argc == 4 && !strcmp(argv[2], "await") && parse(argv[1], &board) && board <= UINT_MAX)
@@ -88,7 +108,8 @@ int main(int argc, char **argv)
 		fputs("usage: modelctl BOARD-INDEX NAME [NUMBER]\n"
 		      "       modelctl BOARD-INDEX await NAME\n"
 		      "       modelctl BOARD-INDEX check_sof|load_sof <FILE\n"
-		      "       modelctl list [NAME]...\n",
+		      "       modelctl list [NAME]...\n"
+		      "       modelctl knobs\n",
 		      stderr);
 		return 2;
 	}
