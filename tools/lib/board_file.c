@@ -344,6 +344,7 @@ static const char *read_value(struct board_type *type, const char *key, char *va
 	return NULL;
 }
 
+/* Not GKeyFile, which needs a [group], minds the case of keys, and refuses a byte order mark. */
 int board_file_parse(struct board_type *type, const char *name, const char *text,
 		     struct error *error)
 {
@@ -359,19 +360,24 @@ int board_file_parse(struct board_type *type, const char *name, const char *text
 	for (char *letter = type->name; *letter; letter++)
 		*letter = (char)tolower((unsigned char)*letter);
 	for_each_string(line, lines) {
-		char *value =
-			line +
-			(g_str_has_prefix(line, BYTE_ORDER_MARK) ? strlen(BYTE_ORDER_MARK) : 0);
-		const char *key = g_strstrip(strsep(&value, "=")), *expected;
+		char *entry = line;
+		g_auto(GStrv) pair = NULL;
+		const char *expected;
 
 		number++;
-		if (*key == '#' || (!*key && !value))
+		if (g_str_has_prefix(entry, BYTE_ORDER_MARK))
+			entry += strlen(BYTE_ORDER_MARK);
+		if (!*g_strstrip(entry) || *entry == '#')
 			continue;
-		expected =
-			value ? read_value(type, key, g_strstrip(value)) : "a key, '=' and a value";
+		pair = g_strsplit(entry, "=", 2);
+		if (!pair[1])
+			return error_set(error, EINVAL, "write a key, '=' and a value",
+					 "line %u, '%.64s', is not understood", number, entry);
+		expected = read_value(type, g_strstrip(pair[0]), g_strstrip(pair[1]));
 		if (expected)
 			return error_set(error, EINVAL, NEXT_STEP("write %s", expected),
-					 "line %u, '%.64s', is not understood", number, key);
+					 "line %u, '%.64s' = '%.100s', is not understood", number,
+					 pair[0], pair[1]);
 	}
 	return board_file_complete(type, error);
 }
