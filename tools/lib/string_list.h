@@ -6,9 +6,10 @@
 #include <glib.h>
 #include <stdbool.h>
 
-/* NOLINTNEXTLINE(bugprone-macro-parentheses): name is declared here */
+/* NOLINTBEGIN(bugprone-macro-parentheses): name is declared here */
 #define for_each_string(name, vector) \
 	for (char *const *name##_at = (vector), *name; (name = *name##_at); name##_at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* An empty list, which owns its strings. */
 GPtrArray *strings_new(void);

@@ -8,8 +8,8 @@
 #include <sys/utsname.h>
 #include <unistd.h>
 
-#include "tools/cmd/report/report.h"
 #include "tools/bsp/assessment.h"
+#include "tools/cmd/report/report.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/module.h"
 #include "tools/lib/registry.h"
@@ -123,8 +123,7 @@ static bool is_relevant(const struct report *report, const char *message)
 
 void report_kernel_log(struct report *report)
 {
-	g_autofree char *log = g_malloc0(LOG_LIMIT + 1);
-	char *rest = log;
+	char *log = g_malloc0(LOG_LIMIT + 1), *rest = log;
 
 	report_heading(report, "Kernel log");
 	if (klogctl(SYSLOG_ACTION_READ_ALL, log, LOG_LIMIT) < 0)
@@ -133,4 +132,5 @@ void report_kernel_log(struct report *report)
 	for (const char *message; (message = strsep(&rest, "\n"));)
 		if (is_relevant(report, message))
 			report_line(report, "%s", message);
+	g_free(log);
 }

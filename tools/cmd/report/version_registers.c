@@ -65,7 +65,7 @@ static uint32_t read_register(const volatile uint32_t *bar, unsigned int offset)
 }
 
 static void read_registers(struct report *report, const volatile uint32_t *bar,
-		       const struct board_type *type)
+			   const struct board_type *type)
 {
 	uint32_t version = read_register(bar, ACL_VERSION),
 		 text[ACL_QUARTUS_VERSION_SIZE / 4 + 1] = { 0 };
@@ -101,7 +101,8 @@ void report_version_registers(struct report *report, struct pci_dev *card, bool 
 {
 	const struct board_type *type = known_type(card);
 	const char *reason = obstacle(card, forced);
-	g_autofree char *path = g_strdup_printf(PCI_DEVICES "/%s/resource%d", device_address(card), ACL_BAR_MAIN);
+	g_autofree char *path =
+		g_strdup_printf(PCI_DEVICES "/%s/resource%d", device_address(card), ACL_BAR_MAIN);
 	void *bar;
 	int fd;
 
