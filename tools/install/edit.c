@@ -1,22 +1,10 @@
 // SPDX-License-Identifier: MIT
 #include "tools/install/edit.h"
 
-#include <stdlib.h>
 #include <string.h>
 
 #include "tools/install/record.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
-
-/* The first release kept a file's history beside it: the file as it was, and the lines taken. */
-#define SAVED_SUFFIX ".aclhost-saved"
-#define TAKEN_SUFFIX ".aclhost-taken"
-
-struct file {
-	const char *path;
-	const struct edit *edit;
-	struct text now, took, added;
-};
 
 bool edit_any_line(const char *line, bool gone, const void *context)
 {
@@ -24,244 +12,227 @@ bool edit_any_line(const char *line, bool gone, const void *context)
 	return true;
 }
 
-static bool is_ours(const struct file *file, const char *word)
+static bool is_ours(const char *path, const struct edit *edit, const char *word)
 {
-	return *word &&
-	       (text_has(&file->added, word) || (file->edit->is_ours && file->edit->is_ours(word)));
+	return *word && (lines_have(record_get(RECORD_ADDED, path), word) ||
+			 (edit->is_ours && edit->is_ours(word)));
 }
 
-static bool must_go(const struct file *file, const char *word)
+void edit_remember(const char *path, const char *source, const GString *content)
 {
-	const struct edit *edit = file->edit;
+	g_autofree char *link = g_file_read_link(source, NULL), *mode = NULL;
+	struct stat status;
 
-	return *word && edit->must_go &&
-	       edit->must_go(word, text_has(&file->took, word), edit->context);
-}
-
-static void add_once(struct text *text, const struct text_line *line)
-{
-	if (*line->word && !text_has(text, line->word))
-		text_add(text, line->raw);
-}
-
-/* A link that root does not follow must not keep it from the other files. */
-static int pass_over_link(int ret, const struct error *error)
-{
-	if (ret != -EXPOSED_LINK)
-		return ret;
-	warn_user("%s", error_line(error).text);
-	return 0;
-}
-
-/* source has the content, and is how the file was. Only the first call counts. */
-static void remember(const char *path, const char *source, const struct text *content)
-{
-	struct path link = { "" };
-	struct stat status = source ? file_status(source, &link) : (struct stat){ 0 };
-
-	if (record_get(RECORD_MODE, path, NULL))
+	if (record_has(RECORD_MODE, path))
 		return;
-	record_set(RECORD_MODE, path,
-		   span_of(status.st_mode
-				   ? PATH("%#o %u %u", status.st_mode, status.st_uid, status.st_gid)
-				   : "0"));
-	record_set(RECORD_LINK, path, span_of(link.name));
-	record_set(RECORD_WAS, path, text_span(content));
+	if (!lstat(source, &status))
+		mode = g_strdup_printf("%#o %u %u", status.st_mode, status.st_uid, status.st_gid);
+	record_set(RECORD_MODE, path, span_of(mode ?: "0"));
+	record_set(RECORD_LINK, path, span_of(link ?: ""));
+	record_set(RECORD_WAS, path, lines_span(content));
 }
 
-static int recall(struct file *file, struct error *error)
+void edit_forget(const char *path)
 {
-	struct path saved = path_of("%s" SAVED_SUFFIX, file->path);
-	struct text was, taken;
-	int ret = pass_over_link(file_read(saved.name, &was, error), error)
-			  ?: pass_over_link(
-				     file_read(PATH("%s" TAKEN_SUFFIX, file->path), &taken, error),
-				     error);
+	static const char *const keys[] = { RECORD_MODE, RECORD_LINK, RECORD_WAS, RECORD_TOOK,
+					    RECORD_ADDED };
 
-	if (ret)
-		return ret;
-	record_get(RECORD_TOOK, file->path, &file->took);
-	record_get(RECORD_ADDED, file->path, &file->added);
-	if (was.exists || taken.exists)
-		remember(file->path, was.exists ? saved.name : NULL, &was);
-	for_each_line(line, &taken)
-		add_once(&file->took, &line);
-	record_set(RECORD_TOOK, file->path, text_span(&file->took));
-	return 0;
+	for (size_t i = 0; i < ARRAY_SIZE(keys); i++)
+		record_forget(keys[i], path);
 }
 
-static int write_or_remove(const struct file *file, const struct text *text, struct error *error)
+/* The file with each line that we took back in it, before the one that it stood before. */
+static GString *with_taken_lines(const char *path, const GString *now)
 {
-	if (text_equals(text, &file->now))
-		return 0;
-	return span_trim(text_span(text)).size ? file_write(file->path, text, error)
-					       : file_remove(file->path, error);
+	const GString *was = record_get(RECORD_WAS, path), *took = record_get(RECORD_TOOK, path);
+	GString *result = g_string_new(NULL);
+
+	for_each_file_line(line, now) {
+		bool is_old = took->len && *line.word && lines_have(was, line.word);
+
+		for_each_file_line(earlier, was) {
+			if (!is_old || !strcmp(earlier.word, line.word))
+				break;
+			if (lines_have(took, earlier.word) && !lines_have(now, earlier.word))
+				lines_add_once(result, &earlier);
+		}
+		lines_add(result, line.raw);
+	}
+	for_each_file_line(line, took)
+		lines_add_once(result, &line);
+	return result;
+}
+
+/* What a reader makes of it: each line once, without blanks. */
+static GString *meaning_of(const GString *text)
+{
+	GString *words = g_string_new(NULL);
+
+	for_each_file_line(line, text)
+		if (*line.word && !lines_have(words, line.word))
+			lines_add(words, span_of(line.word));
+	return words;
+}
+
+static int save_or_remove(const char *path, const GString *text, struct error *error)
+{
+	return span_trim(lines_span(text)).size ? file_save(path, lines_span(text), error)
+						: file_remove(path, error);
+}
+
+/* As after a write that failed. Then a full disk need not take it again. */
+static bool is_original(const char *path, const char *file)
+{
+	g_autofree char *link = g_file_read_link(file, NULL);
+	g_autoptr(GString) now = NULL;
+	struct error ignored;
+
+	return file_mode(file) && !strcmp(link ?: "", record_get(RECORD_LINK, path)->str) &&
+	       !file_load(file, &now, &ignored) &&
+	       g_string_equal(now, record_get(RECORD_WAS, path));
 }
 
 /* Needs no room for the record, so a full /var does not stand in the way back. */
-static int restore(const struct file *file, struct error *error)
+static int undo(const char *path, const struct edit *edit, const GString *now, const char *to,
+		struct error *error)
 {
-	struct text mode, link, was, result = { 0 };
+	const GString *was = record_get(RECORD_WAS, path), *link = record_get(RECORD_LINK, path);
+	g_autoptr(GString) all = with_taken_lines(path, now), result = g_string_new(NULL);
+	g_autoptr(GString) meant = meaning_of(was), means = NULL;
+	char *next = record_get(RECORD_MODE, path)->str;
 	struct stat like = { 0 };
-	struct path link_now;
-	char *next;
 
-	record_get(RECORD_MODE, file->path, &mode);
-	record_get(RECORD_LINK, file->path, &link);
-	record_get(RECORD_WAS, file->path, &was);
-	like.st_mode = (mode_t)strtoul(mode.data, &next, 8);
+	like.st_mode = (mode_t)strtoul(next, &next, 8);
 	like.st_uid = (uid_t)strtoul(next, &next, 10);
 	like.st_gid = (gid_t)strtoul(next, NULL, 10);
+	for_each_file_line(line, all)
+		if (!is_ours(path, edit, line.word) ||
+		    lines_have(record_get(RECORD_TOOK, path), line.word))
+			lines_add(result, line.raw);
+	means = meaning_of(result);
 
-	for_each_line(line, like.st_mode ? &was : &file->now)
-		if (!*line.word || text_has(&file->took, line.word) ||
-		    (!is_ours(file, line.word) && text_has(&file->now, line.word)))
-			text_add(&result, line.raw);
-	for_each_line(line, &file->now)
-		if (!is_ours(file, line.word))
-			add_once(&result, &line);
-	for_each_line(line, &file->took)
-		add_once(&result, &line);
-
-	if (!like.st_mode || !text_equals(&result, &was))
-		return write_or_remove(file, &result, error);
-	if (file_status(file->path, &link_now).st_mode && !strcmp(link_now.name, link.data) &&
-	    text_equals(&was, &file->now))
-		return 0;
-	return file_put(file->path, text_span(link.size ? &link : &was), &like, error);
+	if (like.st_mode && g_string_equal(means, meant))
+		return is_original(path, to)
+			       ? 0
+			       : file_put(to, lines_span(link->len ? link : was), &like, error);
+	if (!file_mode(to) && means->len && S_ISREG(like.st_mode))
+		return file_put(to, lines_span(result), &like, error);
+	return !strcmp(to, path) && g_string_equal(result, now) ? 0
+								: save_or_remove(to, result, error);
 }
 
-/* Adds the lines that come back, as far as they stood before the one given, or all for NULL. */
-static void put_back(struct text *result, const struct file *file, const struct text *took,
-		     const char *before)
+int edit_undo_into(const char *path, const char *to, struct error *error)
 {
-	struct text was;
+	g_autoptr(GString) now = NULL;
 
-	record_get(RECORD_WAS, file->path, &was);
-	if (before && !text_has(&was, before))
-		return;
-	for_each_line(line, &was) {
-		if (before && !strcmp(line.word, before))
-			return;
-		if (text_has(&file->took, line.word) && !text_has(took, line.word) &&
-		    !text_has(&file->now, line.word))
-			add_once(result, &line);
-	}
+	return file_load(path, &now, error) ?: undo(path, &(struct edit){ 0 }, now, to, error);
 }
 
-static void move_ahead(struct text *result, const struct text *added, const struct edit *edit)
+static void move_ahead(GString *text, const GString *added, const struct edit *edit)
 {
-	const struct text before = *result;
+	g_autoptr(GString) before = g_string_new_len(text->str, (gssize)text->len);
 	const char *last = NULL;
 	bool passed = false;
 
-	for_each_line(line, &before) {
-		if (text_has(added, line.word))
+	for_each_file_line(line, before) {
+		if (lines_have(added, line.word))
 			passed = true;
 		else if (edit->stays_behind(line.word))
 			last = passed ? NULL : line.raw.data;
 	}
-	if (!last || before.overflow)
+	if (!last)
 		return;
-	*result = (struct text){ 0 };
-	for_each_line(line, &before) {
+	g_string_truncate(text, 0);
+	for_each_file_line(line, before) {
 		if (line.raw.data == last)
-			text_add(result, text_span(added));
-		if (!text_has(added, line.word))
-			text_add(result, line.raw);
+			lines_add(text, lines_span(added));
+		if (!lines_have(added, line.word))
+			lines_add(text, line.raw);
 	}
+}
+
+static void record_more(const char *key, const char *path, const GString *more)
+{
+	const GString *known = record_get(key, path);
+	g_autoptr(GString) all = g_string_new_len(known->str, (gssize)known->len);
+
+	for_each_file_line(line, more)
+		lines_add_once(all, &line);
+	record_set(key, path, lines_span(all));
 }
 
 /* All lines keep their order, because aocl numbers boards in the order of its list. */
-static int change(const struct file *file, const struct text *took, const struct text *added,
-		  struct error *error)
+static int change(const char *path, const struct edit *edit, const GString *now,
+		  const GString *took, const GString *added, struct error *error)
 {
-	struct text result = { 0 }, all_took = file->took, all_added = file->added;
-	bool placed = !added->size;
+	g_autoptr(GString) all = with_taken_lines(path, now), result = g_string_new(NULL);
+	bool placed = false;
 
-	for_each_line(line, &file->now) {
-		if (is_ours(file, line.word) && !placed) {
-			put_back(&result, file, took, NULL);
-			text_add(&result, text_span(added));
-			placed = true;
-		} else if (!is_ours(file, line.word) && !text_has(took, line.word)) {
-			put_back(&result, file, took, line.word);
-			text_add(&result, line.raw);
-		}
+	for_each_file_line(line, all) {
+		bool ours = is_ours(path, edit, line.word);
+
+		if (ours && !placed)
+			lines_add(result, lines_span(added));
+		else if (!ours && !lines_have(took, line.word))
+			lines_add(result, line.raw);
+		placed |= ours;
 	}
-	for_each_line(line, &file->took)
-		if (!text_has(took, line.word))
-			add_once(&result, &line);
 	if (!placed)
-		text_add(&result, text_span(added));
-	if (file->edit->stays_behind)
-		move_ahead(&result, added, file->edit);
+		lines_add(result, lines_span(added));
+	if (edit->stays_behind)
+		move_ahead(result, added, edit);
 
 	/* Until the file is written, the record must fit it both as it is and as it will be. */
-	for_each_line(line, took)
-		add_once(&all_took, &line);
-	for_each_line(line, added)
-		add_once(&all_added, &line);
-	if (all_took.overflow)
-		return error_set(error, EFBIG, "shorten it", "%.600s has over %d KiB to set aside",
-				 file->path, TEXT_LIMIT / 1024);
-	remember(file->path, file->path, &file->now);
-	record_set(RECORD_TOOK, file->path, text_span(&all_took));
-	record_set(RECORD_ADDED, file->path, text_span(&all_added));
-	return record_save(error) ?: write_or_remove(file, &result, error);
+	edit_remember(path, path, now);
+	record_more(RECORD_TOOK, path, took);
+	record_more(RECORD_ADDED, path, added);
+	return record_save(error) ?: save_or_remove(path, result, error);
 }
 
-static void choose(const struct file *file, struct text *took, struct text *added)
+static void choose(const char *path, const struct edit *edit, const GString *now, GString *took,
+		   GString *added)
 {
-	struct text wanted = { 0 };
+	const GString *gone = record_get(RECORD_TOOK, path);
+	g_autoptr(GString) wanted = g_string_new(edit->lines);
 
-	for_each_line(line, &file->took)
-		if (must_go(file, line.word))
-			add_once(took, &line);
-	for_each_line(line, &file->now)
-		if (!is_ours(file, line.word) && must_go(file, line.word))
-			add_once(took, &line);
-	text_add(&wanted, span_of(file->edit->lines ?: ""));
-	for_each_line(line, &wanted)
-		if (is_ours(file, line.word) || text_has(took, line.word) ||
-		    !text_has(&file->now, line.word))
-			text_add(added, line.raw);
-}
-
-static void settle(const struct file *file, const struct text *took, const struct text *added)
-{
-	for_each_line(line, &file->now)
-		if (text_has(took, line.word) && !is_ours(file, line.word))
-			say("Set aside %s in %s.", line.word, file->path);
-	for_each_line(line, &file->took)
-		if (!text_has(took, line.word))
-			say("Restored %s in %s.", line.word, file->path);
-	record_set(RECORD_TOOK, file->path, text_span(took));
-	record_set(RECORD_ADDED, file->path, text_span(added));
-	if (took->size || added->size)
-		return;
-	record_forget(RECORD_MODE, file->path);
-	record_forget(RECORD_LINK, file->path);
-	record_forget(RECORD_WAS, file->path);
+	for_each_file_line(line, gone)
+		if (edit->must_go && edit->must_go(line.word, true, edit->context))
+			lines_add_once(took, &line);
+	for_each_file_line(line, now)
+		if (*line.word && edit->must_go && !is_ours(path, edit, line.word) &&
+		    edit->must_go(line.word, lines_have(gone, line.word), edit->context))
+			lines_add_once(took, &line);
+	for_each_file_line(line, wanted)
+		if (is_ours(path, edit, line.word) || lines_have(took, line.word) ||
+		    !lines_have(now, line.word))
+			lines_add(added, line.raw);
 }
 
 int edit_file(const char *path, const struct edit *edit, struct error *error)
 {
-	struct file file = { .path = path, .edit = edit };
-	struct text took = { 0 }, added = { 0 };
-	int ret = file_read(path, &file.now, error);
+	g_autoptr(GString) now = NULL, took = g_string_new(NULL), added = g_string_new(NULL);
+	int ret;
 
-	if (ret && !edit->lines)
-		return ret == -EISDIR ? 0 : pass_over_link(ret, error);
-	ret = ret ?: recall(&file, error);
+	if (!edit->lines && !record_has(RECORD_MODE, path) &&
+	    !g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		return 0;
+	ret = file_load(path, &now, error);
 	if (ret)
 		return ret;
-	choose(&file, &took, &added);
-	ret = took.size || added.size ? change(&file, &took, &added, error) : restore(&file, error);
+	choose(path, edit, now, took, added);
+	ret = took->len || added->len ? change(path, edit, now, took, added, error)
+				      : undo(path, edit, now, path, error);
 	if (ret)
 		return ret;
-	settle(&file, &took, &added);
-	return file_remove_draft(path, error)
-		       ?: file_remove(PATH("%s" TAKEN_SUFFIX, path), error)
-				  ?: file_remove(PATH("%s" SAVED_SUFFIX, path), error);
+	for_each_file_line(line, now)
+		if (lines_have(took, line.word) && !is_ours(path, edit, line.word))
+			say("Set aside %s in %s.", line.word, path);
+	for_each_file_line(line, record_get(RECORD_TOOK, path))
+		if (!lines_have(took, line.word))
+			say("Restored %s in %s.", line.word, path);
+	record_set(RECORD_TOOK, path, lines_span(took));
+	record_set(RECORD_ADDED, path, lines_span(added));
+	if (!took->len && !added->len)
+		edit_forget(path);
+	return file_remove_draft(path, error);
 }

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 #include "tools/install/host.h"
 
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -12,49 +11,89 @@
 #include "tools/lib/board_file.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/sysfs.h"
 
-static struct text current;
-static struct path first; /* of those */
+static char **current;
 
-const struct text *host_folders(void)
+char *const *host_folders(void)
 {
-	return &current;
+	return current;
 }
 
-struct path host_library(void)
+const char *host_library(void)
 {
-	return folder_library(first.name);
+	return fcd_library(current[0]);
 }
 
-static void add_folder(struct text *folders, const char *folder)
+static int find_current_folders(struct error *error)
 {
-	if (!text_has(folders, folder))
-		text_print(folders, "%s\n", folder);
+	g_autofree char *legacy = realpath(BOARDS_LEGACY, NULL), *first = NULL;
+	const char *const *folders = registry_folders();
+	int ret = strcmp(*folders, BOARDS_DEFAULT) ? path_resolve(*folders, &first, error) : 0;
+
+	if (ret)
+		return ret;
+	current = g_strdupv((char **)folders);
+	if (first) {
+		g_free(current[0]);
+		current[0] = g_steal_pointer(&first);
+	}
+	if (!strcmp(current[0], legacy ?: BOARDS_LEGACY))
+		return error_set(error, EINVAL, "unset " BOARDS_VARIABLE,
+				 "the runtime would read %s twice and list each board twice",
+				 BOARDS_LEGACY);
+	return 0;
+}
+
+/* Root leaves one that another user can change to that user. */
+static void add_if_changeable(GPtrArray *folders, const char *folder)
+{
+	if (geteuid() ? !eaccess(folder, W_OK) : !path_is_exposed(folder))
+		strings_add_once(folders, folder);
+}
+
+/* All in which we may have changed something. */
+static char **known_folders(void)
+{
+	g_auto(GStrv) recorded = record_names(RECORD_FOLDER);
+	GPtrArray *folders = strings_new();
+
+	add_if_changeable(folders, BOARDS_LEGACY);
+	for_each_string(folder, current)
+		if (geteuid() || !path_is_exposed(folder))
+			strings_add_once(folders, folder);
+	for_each_string(folder, recorded)
+		strings_add_once(folders, folder);
+	return strings_finish(folders);
+}
+
+/* With the usual ones, where aocl may have registered us, for root. */
+static char **all_folders(void)
+{
+	g_auto(GStrv) known = known_folders();
+	GPtrArray *folders = strings_new();
+
+	for_each_string(folder, known)
+		strings_add_once(folders, folder);
+	if (!geteuid()) {
+		add_if_changeable(folders, BOARDS_DEFAULT);
+		add_if_changeable(folders, BOARDS_ONEAPI);
+	}
+	return strings_finish(folders);
 }
 
 int host_open(struct error *error)
 {
-	const char *const *folders = registry_folders();
-	char legacy[PATH_MAX];
-	int ret;
+	g_auto(GStrv) folders = NULL;
+	int ret = find_current_folders(error) ?: record_open(current[0], error);
 
-	first = path_of("%s", *folders);
-	ret = strcmp(*folders, BOARDS_DEFAULT) ? absolute_path(*folders, &first, error) : 0;
 	if (ret)
 		return ret;
-	if (!strcmp(first.name, realpath(BOARDS_LEGACY, legacy) ?: BOARDS_LEGACY))
-		return error_set(error, EINVAL, NEXT_STEP("unset %s", BOARDS_VARIABLE),
-				 "the runtime would read %s twice and list each board twice",
-				 BOARDS_LEGACY);
-	add_folder(&current, first.name);
-	while (*++folders)
-		add_folder(&current, *folders);
 	/* Every user's programs read what we write. */
 	umask(022);
-	return record_open(first.name, error);
+	folders = all_folders();
+	return migrate(folders, error);
 }
 
 int host_close(int result, struct error *error)
@@ -65,70 +104,75 @@ int host_close(int result, struct error *error)
 	return result ?: ret;
 }
 
-/* All in which we may have changed something. */
-static void known_folders(struct text *folders)
-{
-	if (!geteuid() || !eaccess(BOARDS_LEGACY, W_OK))
-		add_folder(folders, BOARDS_LEGACY);
-	for_each_line(folder, &current)
-		add_folder(folders, folder.word);
-	for_each_recorded(folder, RECORD_FOLDER)
-		add_folder(folders, folder->name);
-}
-
 /* Goes by the cards that our module has in fact, so it also tidies up after a refused one. */
-static int follow_kernel(const struct host_goal *goal, bool with_modules, struct host_types *types,
+static int follow_kernel(const struct host_goal *goal, struct host_types *types,
 			 struct error *error)
 {
-	struct text folders = { 0 };
-	int ret = kernel_survey(goal, types, error);
+	g_auto(GStrv) folders = known_folders();
+	int ret = kernel_read_types(goal, types, error);
 
-	if (!ret && with_modules) {
-		kernel_return_modules(types);
-		ret = kernel_survey(goal, types, error);
-	}
 	if (!ret && kernel_is_ours())
 		ret = modprobe_blacklist_vendor(types, error);
-	known_folders(&folders);
-	ret = ret ?: folders_set_aside(&folders, types, error);
-	return ret ?: lists_update(&folders, first.name, goal, types, error);
+	if (!geteuid() && path_is_exposed(current[0]))
+		warn_user("another user can change %s; have its owner run 'aclhost install'",
+			  current[0]);
+	ret = ret ?: fcd_set_aside(folders, types, error);
+	return ret ?: sdk_lists_update(folders, current[0], goal, types, error);
 }
 
-int host_converge(const struct host_goal *goal, struct host_types *types, struct error *error)
+/* A card that ours refuses goes back to the vendor's module. The first error is the result. */
+static int trade_boards(const struct host_goal *goal, struct host_types *types, struct error *error)
 {
-	/* Going on without a bad board file would take its card from us at the next boot. */
-	int ret = board_files_load(error), refused;
-	struct error later;
-	bool with_modules;
+	int refused = kernel_take_boards(goal, error), ret;
+	struct error later, *next = refused ? &later : error;
 
-	ret = ret ?: icd_check(goal, false, error);
-	if (!ret && !geteuid())
-		ret = modprobe_describe_boards(true, error);
-	if (!ret && !goal->no_module)
-		ret = kernel_prepare(goal, error);
-	with_modules = !goal->no_module && kernel_is_ours() && module_is_loaded(DRIVER_NAME);
-	for_each_line(folder, &current)
-		if (!ret && goal->package)
-			ret = folder_register(folder.word, goal, error);
-	if (!ret && !geteuid())
-		ret = modprobe_blacklist_own(false, error);
-	ret = ret ?: modprobe_enable(goal->enable, error);
-	ret = ret ?: folder_link_aliases(first.name, error);
-	if (ret)
-		return ret;
-	refused = with_modules ? kernel_take_boards(goal, error) : 0;
-	ret = follow_kernel(goal, with_modules, types, refused ? &later : error);
+	ret = kernel_read_types(goal, types, next);
+	if (!ret) {
+		kernel_return_modules(types);
+		ret = follow_kernel(goal, types, next);
+	}
 	if (refused)
 		error_report(ret, &later);
-	if (refused || ret || !goal->runtime)
-		return refused ?: ret;
+	return refused ?: ret;
+}
+
+/* All that must be in place before the vendor's stack loses a board. */
+static int prepare(const struct host_goal *goal, struct error *error)
+{
+	/* Going on without a bad board file would take its card from us at the next boot. */
+	int ret = board_files_load(error);
+
+	if (!ret && goal->runtime)
+		ret = icd_check(goal, error);
+	if (!ret && !geteuid())
+		ret = modprobe_write_boards(error);
+	if (!ret && !goal->no_module)
+		ret = kernel_prepare(goal, error);
+	for_each_string(folder, current)
+		if (!ret && goal->package)
+			ret = fcd_register(folder, goal, error);
+	if (!ret && !geteuid())
+		ret = modprobe_allow_own(error);
+	return ret ?: modprobe_enable(goal->enable, error) ?: fcd_link_aliases(host_library(), error);
+}
+
+int host_apply(const struct host_goal *goal, struct host_types *types, struct error *error)
+{
+	int ret = prepare(goal, error);
+
+	if (ret)
+		return ret;
+	if (!goal->no_module && kernel_is_ours() && module_is_loaded(DRIVER_NAME))
+		ret = trade_boards(goal, types, error);
+	else
+		ret = follow_kernel(goal, types, error);
 	/* Last, because only now can we read the boards that the vendor's module had. */
-	return icd_check(goal, true, error) ?: icd_register(goal->runtime, error);
+	return ret || !goal->runtime ? ret : icd_register(goal, error);
 }
 
 static bool is_installed(void)
 {
-	return *folder_library(first.name).name;
+	return *host_library();
 }
 
 static int need_root(struct error *error)
@@ -140,36 +184,35 @@ static int need_root(struct error *error)
 
 static int check_not_held(const struct board_type *type, struct error *error)
 {
-	struct inventory inventory;
+	g_auto(Inventory) inventory = { 0 };
 	int ret = inventory_take(&inventory, error);
 
-	for (size_t i = 0; !ret && i < inventory.count; i++) {
-		const struct card *card = &inventory.cards[i];
+	if (ret)
+		return ret;
+	for_each_card(card, &inventory) {
 		struct pci_ids ids = sysfs_pci_ids(card->id.address);
 
 		if (card->info.holder.held &&
 		    board_type_of_ids(&ids) == board_type_named(type->name))
-			ret = error_set(error, EBUSY, "end its job and try again", "%s is in use",
-					card->id.name);
+			return error_set(error, EBUSY, "end its job and try again", "%s is in use",
+					 card->id.name);
 	}
-	inventory_free(&inventory);
-	return ret;
+	return 0;
 }
 
 int host_adopt(const struct board_type *type, struct host_types *types, struct error *error)
 {
+	g_autofree char *text = board_file_format(type);
 	struct board_type added = *type;
-	struct text text;
 	int ret;
 
 	*types = (struct host_types){ 0 };
-	board_file_print(type, &text);
 	added.bsp = NULL;
 	ret = need_root(error) ?: board_file_admit(&added, error);
 	ret = ret ?: check_not_held(&added, error) ?: folder_make(BOARD_FOLDER, NULL, error);
-	ret = ret ?: file_write(board_file_path(added.name), &text, error);
+	ret = ret ?: file_save(board_file_path(added.name), span_of(text), error);
 	if (ret || is_installed())
-		return ret ?: host_converge(&(struct host_goal){ 0 }, types, error);
+		return ret ?: host_apply(&(struct host_goal){ 0 }, types, error);
 	say("aclhost is not installed here; 'sudo aclhost install' will take the card.");
 	return 0;
 }
@@ -178,79 +221,87 @@ int host_adopt(const struct board_type *type, struct host_types *types, struct e
 int host_disown(const struct board_type *type, struct error *error)
 {
 	struct host_goal goal = { .release = board_type_bit(type) };
-	const struct line name = line_format("%s", type->name);
+	g_autofree char *name = g_strdup(type->name);
 	struct host_types types;
 	int ret = need_root(error) ?: check_not_held(type, error);
 
 	if (!ret && is_installed())
-		ret = host_converge(&goal, &types, error);
+		ret = host_apply(&goal, &types, error);
 	/* Names that differ only in case are one type. */
-	while (!ret && file_status(board_file_path(name.text), NULL).st_mode)
-		ret = file_remove(board_file_path(name.text), error);
+	while (!ret && file_mode(board_file_path(name)))
+		ret = file_remove(board_file_path(name), error);
 	if (ret)
 		return ret;
 	rmdir(BOARD_FOLDER);
-	return is_installed() ? host_converge(&(struct host_goal){ 0 }, &types, error) : 0;
+	return is_installed() ? host_apply(&(struct host_goal){ 0 }, &types, error) : 0;
 }
 
 static int remove_settings(struct error *error)
 {
-	glob_t rules;
-	int ret = folder_list("/etc/udev/rules.d", "70-aclhost-fast-*.rules", &rules, error);
+	g_auto(GStrv) rules = NULL;
+	int ret = folder_read("/etc/udev/rules.d", "70-aclhost-fast-*.rules", &rules, error);
 
-	for (size_t i = 0; !ret && i < rules.gl_pathc; i++)
-		ret = file_remove(rules.gl_pathv[i], error);
-	globfree(&rules);
+	for_each_string(rule, rules)
+		ret = ret ?: file_remove(rule, error);
 	return ret ?: file_remove(SETTINGS_FILE, error);
 }
 
 /* A folder that others have put something in stays. */
 static void remove_made(void)
 {
+	g_auto(GStrv) folders = record_names(RECORD_MADE);
 	struct error ignored;
 	bool progress = true;
 
 	while (progress) {
 		progress = false;
-		for_each_recorded(folder, RECORD_MADE)
-			progress |= S_ISDIR(file_status(folder->name, NULL).st_mode) &&
-				    !file_remove(folder->name, &ignored);
+		for_each_string(folder, folders)
+			progress |= S_ISDIR(file_mode(folder)) && !file_remove(folder, &ignored);
 	}
-	for_each_recorded(folder, RECORD_MADE)
-		record_forget(RECORD_MADE, folder->name);
+	for_each_string(folder, folders)
+		record_forget(RECORD_MADE, folder);
+}
+
+/* Goes on after a failure. Lines without a folder stay on record, since it may be unmounted. */
+static int undo_edits(struct error *error)
+{
+	g_auto(GStrv) edited = record_names(RECORD_MODE);
+	int ret = 0;
+
+	for_each_string(path, edited) {
+		g_autofree char *folder = g_path_get_dirname(path);
+
+		if (file_mode(folder))
+			ret = edit_file(path, &(struct edit){ 0 }, error) ?: ret;
+		else if (!record_has(RECORD_TOOK, path))
+			edit_forget(path);
+	}
+	return ret;
 }
 
 /* An ordinary user undoes only a registration in a folder of their own. */
 int host_undo(bool no_module, bool purge, struct error *error)
 {
-	struct text folders = { 0 };
-	int ret;
+	g_auto(GStrv) folders = all_folders(), unloaded = record_names(RECORD_UNLOADED);
+	int ret = fcd_restore(folders, error) ?: fcd_link_aliases("", error);
 
-	known_folders(&folders);
-	if (!geteuid()) {
-		add_folder(&folders, BOARDS_DEFAULT);
-		add_folder(&folders, BOARDS_ONEAPI);
-	}
-	ret = folders_restore(&folders, error) ?: folder_link_aliases(NULL, error);
 	if (!ret && !geteuid())
-		ret = modprobe_describe_boards(false, error);
-	if (!ret && !geteuid())
-		ret = modprobe_blacklist_vendor(&(struct host_types){ 0 }, error)
-			      ?: modprobe_blacklist_own(own_module_is_installed(), error);
-	for_each_recorded(file, RECORD_MODE)
-		ret = ret ?: edit_file(file->name, &(struct edit){ 0 }, error);
-	if (!ret && !no_module && kernel_is_ours())
+		ret = modprobe_undo(error) ?: icd_restore(error);
+	if (ret)
+		return ret;
+	/* The vendor's library is back, and needs its module even if an SDK's list is stuck. */
+	ret = undo_edits(error);
+	if (!no_module && kernel_is_ours())
 		kernel_hand_back();
 	if (!ret && purge)
 		ret = remove_settings(error);
 	if (ret)
 		return ret;
-	for_each_recorded(module, RECORD_UNLOADED)
-		record_forget(RECORD_UNLOADED, module->name);
+	for_each_string(module, unloaded)
+		record_forget(RECORD_UNLOADED, module);
 	record_forget(RECORD_CHOSEN, LIBRARY_18);
 	remove_made();
-	for_each_recorded(entry, NULL)
-		warn_user("'%s %s' stays on record, because it could not be undone", entry->key,
-			  entry->name);
-	return 0;
+	record_warn_of_entries();
+	/* Root has passed over a folder that another user can change. */
+	return is_installed() ? path_check_folder(current[0], error) : 0;
 }

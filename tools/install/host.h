@@ -9,7 +9,6 @@
 #include <stdint.h>
 
 #include "tools/lib/module.h"
-#include "tools/lib/text.h"
 
 #define SETTINGS_FILE MODPROBE_FOLDER "/aclhost.conf"
 
@@ -33,10 +32,10 @@ struct host_types {
 	bool wrong_module; /* the library refuses the module that has them */
 };
 
-/* Refuses any file but Intel's runtime, and one that another user can change. */
-int host_find_runtime(const char *given, struct path *runtime, struct error *error);
+/* Refuses any file but Intel's runtime, and one that another user can change. For g_free(). */
+int host_find_runtime(const char *given, char **runtime, struct error *error);
 
-/* All else, and edit_file(), goes between these. host_close() passes on a result. */
+/* All else goes between these. host_close() passes on a result. */
 int host_open(struct error *error);
 int host_close(int result, struct error *error);
 
@@ -44,7 +43,7 @@ int host_close(int result, struct error *error);
  * Binds the boards that we should drive, and sets the vendor's module and library aside for them.
  * What was set aside for any other type comes back.
  */
-int host_converge(const struct host_goal *goal, struct host_types *types, struct error *error);
+int host_apply(const struct host_goal *goal, struct host_types *types, struct error *error);
 /* Undoes all that is on record. With purge, the settings go too. */
 int host_undo(bool no_module, bool purge, struct error *error);
 
@@ -53,9 +52,9 @@ int host_adopt(const struct board_type *type, struct host_types *types, struct e
 /* The reverse, for one of the known types that is from a file. */
 int host_disown(const struct board_type *type, struct error *error);
 
-/* The library that is registered, after host_converge(). */
-struct path host_library(void);
-/* The folders that install registers in, one a line. */
-const struct text *host_folders(void);
+/* The library that is registered, after host_apply(). */
+const char *host_library(void);
+/* The folders that install registers in. NULL follows the last. */
+char *const *host_folders(void);
 
 #endif

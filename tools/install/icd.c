@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* The ICD file, by which the OpenCL loader finds Intel's runtime. */
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -8,17 +7,15 @@
 #include "mmd/core/image/autodiscovery.h"
 #include "tools/install/edit.h"
 #include "tools/install/record.h"
+#include "tools/install/rename.h"
 #include "tools/install/steps.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/runtime_search.h"
 
-/* 'aocl link-config' looks for this very name. */
-#define ENTRY ICD_FOLDER "/Altera.icd"
 #define ROM_HEAD_SIZE 256
 
-int host_find_runtime(const char *given, struct path *runtime, struct error *error)
+int host_find_runtime(const char *given, char **runtime, struct error *error)
 {
 	int ret;
 
@@ -28,33 +25,32 @@ int host_find_runtime(const char *given, struct path *runtime, struct error *err
 	if (path_is_exposed(given))
 		return error_set(
 			error, EPERM, "copy it as root to /usr/local/lib, and name the copy",
-			"another user can change %.600s, and so run code in every OpenCL program",
+			"another user can change %s, and so run code in every OpenCL program",
 			given);
-	ret = absolute_path(given, runtime, error);
+	ret = path_resolve(given, runtime, error);
 	if (ret)
 		return ret;
-	if (access(runtime->name, R_OK))
+	if (access(*runtime, R_OK))
 		return error_set(error, ENOENT, "give the path of " RUNTIME_LIBRARY,
-				 "cannot read %.600s: %m", runtime->name);
-	if (!is_runtime(runtime->name))
+				 "cannot read %s: %m", *runtime);
+	if (!is_runtime(*runtime))
 		return error_set(error, ELIBBAD, "give the path of " RUNTIME_LIBRARY,
-				 "%.600s is not Intel's FPGA runtime for this processor",
-				 runtime->name);
+				 "%s is not Intel's FPGA runtime for this processor", *runtime);
 	return 0;
 }
 
-/* The first other runtime that is registered, or an empty path. */
-static struct path displaced_by(const char *runtime)
+/* The first other runtime that is registered, or NULL. The caller frees it. */
+static char *displaced_by(const char *runtime)
 {
-	struct text names = { 0 };
-	struct path real;
+	g_auto(GStrv) names = runtimes_in_icd_files();
 
-	runtimes_registered(&names);
-	for_each_line(name, &names)
-		if (!strchr(name.word, '/') ||
-		    (realpath(name.word, real.name) && strcmp(real.name, runtime) != 0))
-			return path_of("%s", name.word);
-	return (struct path){ "" };
+	for_each_string(name, names) {
+		g_autofree char *real = realpath(name, NULL);
+
+		if (!strchr(name, '/') || (real && strcmp(real, runtime) != 0))
+			return g_strdup(name);
+	}
+	return NULL;
 }
 
 /* 0 if it cannot be told. The claim does not wait, so as never to come between two of a job's. */
@@ -73,45 +69,67 @@ static uint32_t design_version(const struct card *card)
 	return read ? autodiscovery_head(span_of(head)).version : 0;
 }
 
-static int check_card(const struct card *card, const char *runtime, bool last, struct error *error)
+/* version is that of the card's design, or 0. */
+static int check_card(const struct card *card, uint32_t version, const char *runtime,
+		      struct error *error)
 {
 	const struct runtime_release release = runtime_of(runtime);
-	const struct path other = displaced_by(runtime);
-	const uint32_t version = design_version(card);
+	g_autofree char *other = displaced_by(runtime);
 
 	if (version && runtime_reads(release, version) == READS_NOT)
 		return error_set(
 			error, ENOEXEC,
 			"use the runtime of the SDK that compiled the design, or first load another with 'aclhost program', or add --force",
-			"%.400s was not registered: the design on %s has autodiscovery version %u, and %.40s reads %.40s, so programs would abort",
+			"%s was not registered: the design on %s has autodiscovery version %u, and %s reads %s, so programs would abort",
 			runtime, card_label(card), version, runtime_title(release),
 			runtime_versions(release));
-	/* Our module may yet get the card in this run. */
-	if (!version && *other.name && (last || card_has_info(card)))
+	if (!version && other)
 		return error_set(
 			error, EBUSY,
 			"try again when 'aclhost list' shows the board as free, or add --force",
-			"%.300s was not registered in place of %.300s: it may not read the design on %s, which cannot be checked now (%s)",
-			runtime, other.name, card_label(card), card_state_name(card->state));
-	if (last && (!version || runtime_reads(release, version) != READS))
-		warn_user("%s is not known to read the design on %s; check with 'aclhost doctor'",
-			  runtime, card_label(card));
+			"%s was not registered in place of %s: it may not read the design on %s, which cannot be checked now (%s)",
+			runtime, other, card_label(card), card_state_name(card->state));
 	return 0;
 }
 
-int icd_check(const struct host_goal *goal, bool last, struct error *error)
+/* Without sysfs, as in an image's chroot, there is no board to ask. */
+static void find_cards_to_check(const struct host_goal *goal, struct inventory *inventory)
 {
-	struct inventory inventory;
 	struct error ignored;
+
+	if (!goal->force)
+		inventory_take(inventory, &ignored);
+}
+
+int icd_check(const struct host_goal *goal, struct error *error)
+{
+	g_auto(Inventory) inventory = { 0 };
 	int ret = 0;
 
-	/* Without sysfs, as in an image's chroot, there is no board to ask. */
-	if (!goal->runtime || goal->force || inventory_take(&inventory, &ignored))
-		return 0;
-	for (size_t i = 0; !ret && i < inventory.count; i++)
-		ret = check_card(&inventory.cards[i], goal->runtime, last, error);
-	inventory_free(&inventory);
+	find_cards_to_check(goal, &inventory);
+	for_each_card(card, &inventory)
+		if (!ret && card_has_info(card))
+			ret = check_card(card, design_version(card), goal->runtime, error);
 	return ret;
+}
+
+static int check_all_cards(const struct host_goal *goal, struct error *error)
+{
+	g_auto(Inventory) inventory = { 0 };
+
+	find_cards_to_check(goal, &inventory);
+	for_each_card(card, &inventory) {
+		uint32_t version = design_version(card);
+		int ret = check_card(card, version, goal->runtime, error);
+
+		if (ret)
+			return ret;
+		if (!version || runtime_reads(runtime_of(goal->runtime), version) != READS)
+			warn_user(
+				"%s is not known to read the design on %s; check with 'aclhost doctor'",
+				goal->runtime, card_label(card));
+	}
+	return 0;
 }
 
 /* A second entry would list each board twice, or have two runtimes compete for it. */
@@ -121,22 +139,25 @@ static bool entry_must_go(const char *line, bool gone, const void *context)
 	return gone || names_runtime(line);
 }
 
-int icd_register(const char *runtime, struct error *error)
+int icd_register(const struct host_goal *goal, struct error *error)
 {
-	struct path line = path_of("%s\n", runtime), other = displaced_by(runtime);
-	glob_t found = { 0 };
-	int ret = record_make_folder(ICD_FOLDER, error);
+	g_autofree char *line = g_strconcat(goal->runtime, "\n", NULL);
+	g_autofree char *other = displaced_by(goal->runtime);
+	const struct renaming others = { ".icd", ICD_ENTRY, .must_go = entry_must_go };
+	const struct edit own = { line, .must_go = edit_any_line };
+	int ret = check_all_cards(goal, error) ?: record_make_folder(ICD_FOLDER, error);
 
-	ret = ret ?: edit_file(ENTRY, &(struct edit){ line.name, .must_go = edit_any_line }, error);
-	ret = ret ?: folder_list(ICD_FOLDER, "*.icd", &found, error);
-	for (size_t i = 0; !ret && i < found.gl_pathc; i++)
-		if (strcmp(found.gl_pathv[i], ENTRY) != 0)
-			ret = edit_file(found.gl_pathv[i],
-					&(struct edit){ .must_go = entry_must_go }, error);
-	globfree(&found);
-	if (!ret && *other.name)
+	ret = ret ?: edit_file(ICD_FOLDER "/" ICD_ENTRY, &own, error);
+	ret = ret ?: rename_files(ICD_FOLDER, &others, error);
+	if (!ret && other)
 		warn_user(
 			"programs now get %s in place of %s, and images of another SDK may not work with it; 'aclhost uninstall' restores the first entries",
-			runtime, other.name);
+			goal->runtime, other);
 	return ret;
+}
+
+/* Our own entry is on record. */
+int icd_restore(struct error *error)
+{
+	return rename_files(ICD_FOLDER, &(struct renaming){ ".icd", .except = ICD_ENTRY }, error);
 }

@@ -1,6 +1,5 @@
 // SPDX-License-Identifier: MIT
 /* Trading places with the vendor's module in the running kernel. */
-#include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
 #include <string.h>
@@ -33,19 +32,20 @@ static bool should_drive(const struct host_goal *goal, const struct card *card)
 	       (*card->id.name || type & goal->enable || type_is_opted_in(card->type));
 }
 
-int kernel_survey(const struct host_goal *goal, struct host_types *types, struct error *error)
+int kernel_read_types(const struct host_goal *goal, struct host_types *types, struct error *error)
 {
-	struct inventory inventory = { 0 };
-	/* A chroot may have no /sys, and then nothing shows that a card has gone. */
-	bool blind = access("/sys/bus/pci", F_OK);
-	int ret = blind ? 0 : inventory_take(&inventory, error);
+	g_auto(Inventory) inventory = { 0 };
+	int ret;
 
 	*types = (struct host_types){ 0 };
-	for_each_board_type(type)
-		types->waiting |= blind ? board_type_bit(type) & ~goal->release : 0;
-	for (size_t i = 0; i < inventory.count; i++) {
-		const struct card *card = &inventory.cards[i];
-
+	/* A chroot may have no /sys, and then nothing shows that a card has gone. */
+	if (access("/sys/bus/pci", F_OK)) {
+		for_each_board_type(type)
+			types->waiting |= board_type_bit(type) & ~goal->release;
+		return 0;
+	}
+	ret = inventory_take(&inventory, error);
+	for_each_card(card, &inventory) {
 		types->wrong_module |= card->state == CARD_WRONG_MODULE;
 		if (!should_drive(goal, card) || card->state == CARD_OTHER_DRIVER)
 			types->foreign |= board_type_bit(card->type);
@@ -54,67 +54,79 @@ int kernel_survey(const struct host_goal *goal, struct host_types *types, struct
 		else
 			types->waiting |= board_type_bit(card->type);
 	}
-	inventory_free(&inventory);
 	return ret;
 }
 
 static size_t count_devices(const char *module, const char *address)
 {
-	struct error ignored;
-	glob_t found;
-	size_t count;
+	g_autofree char *drivers = g_strdup_printf("/sys/module/%s/drivers", module);
+	g_autofree char *pattern = g_strconcat("pci:*/", address, NULL);
+	g_auto(GStrv) found = folder_paths(drivers, pattern);
 
-	folder_list(PATH("/sys/module/%s/drivers", module), PATH("pci:*/%s", address), &found,
-		    &ignored);
-	count = found.gl_pathc;
-	globfree(&found);
+	return g_strv_length(found);
+}
+
+/* Those of a vendor's module that we should drive. */
+static size_t count_wanted(const char *module, const struct host_goal *goal,
+			   const struct inventory *inventory)
+{
+	size_t count = 0;
+
+	for_each_card(card, inventory)
+		if (should_drive(goal, card))
+			count += count_devices(module, card->id.address);
 	return count;
 }
 
-/* If the module has cards that we should drive. Without act, it only looks for obstacles. */
-static int evict(const char *module, const struct host_goal *goal,
-		 const struct inventory *inventory, bool act, struct error *error)
+static const char *unload_failure(int ret)
 {
-	size_t ours = 0;
-	int ret;
+	return ret == -EAGAIN ? "it is in use" : strerror(-ret);
+}
 
-	for (size_t i = 0; i < inventory->count; i++)
-		if (should_drive(goal, &inventory->cards[i]))
-			ours += count_devices(module, inventory->cards[i].id.address);
-	if (!ours)
-		return 0;
-	if (count_devices(module, "*:*:*.?") > ours)
-		return error_set(
-			error, EBUSY,
-			"unbind it from the others by hand, and use 'aclhost install --no-module'",
-			"%s also drives a board that aclhost does not", module);
-	ret = act ? record_note(RECORD_UNLOADED, module, error) : 0;
-	if (ret)
-		return ret;
-	if (sysfs_number("module", module, "refcnt") > 0)
-		ret = -EAGAIN;
-	else if (act)
-		ret = module_unload(module);
-	if (ret)
-		return error_set(error, EBUSY,
-				 "end the jobs on its boards and run 'aclhost install' again",
-				 "cannot unload the vendor's module %s: %s", module,
-				 ret == -EAGAIN ? "it is in use" : strerror(-ret));
-	if (act)
-		say("Unloaded the vendor's module %s.", module);
+static int vendor_module_stays(const char *module, int ret, struct error *error)
+{
+	return error_set(error, EBUSY, "end the jobs on its boards and run 'aclhost install' again",
+			 "cannot unload the vendor's module %s: %s", module, unload_failure(ret));
+}
+
+static int check_vendor_modules_idle(const struct host_goal *goal,
+				     const struct inventory *inventory, struct error *error)
+{
+	g_auto(GStrv) modules = vendor_module_names();
+
+	for_each_string(module, modules) {
+		size_t wanted = count_wanted(module, goal, inventory);
+
+		if (wanted && count_devices(module, "*:*:*.?") > wanted)
+			return error_set(
+				error, EBUSY,
+				"unbind it from the others by hand, and use 'aclhost install --no-module'",
+				"%s also drives a board that aclhost does not", module);
+		if (wanted && sysfs_number("module", module, "refcnt") > 0)
+			return vendor_module_stays(module, -EAGAIN, error);
+	}
 	return 0;
 }
 
-static int evict_all(const struct host_goal *goal, const struct inventory *inventory, bool act,
-		     struct error *error)
+static int unload_vendor_modules(const struct host_goal *goal, const struct inventory *inventory,
+				 struct error *error)
 {
-	struct text modules = { 0 };
-	int ret = 0;
+	g_auto(GStrv) modules = vendor_module_names();
 
-	vendor_modules(&modules);
-	for_each_line(module, &modules)
-		ret = ret ?: evict(module.word, goal, inventory, act, error);
-	return ret;
+	for_each_string(module, modules) {
+		int ret;
+
+		if (!count_wanted(module, goal, inventory))
+			continue;
+		ret = record_add(RECORD_UNLOADED, module, error);
+		if (ret)
+			return ret;
+		ret = module_unload(module);
+		if (ret)
+			return vendor_module_stays(module, ret, error);
+		say("Unloaded the vendor's module %s.", module);
+	}
+	return 0;
 }
 
 /* A kernel in lockdown answers EPERM to an unsigned module. */
@@ -144,7 +156,7 @@ static int load_own(struct error *error)
 
 /*
  * Makes way for the installed module. One that serves boards stays, since the installed one may not
- * load, and since a job has no node open between two uses of its board.
+ * load, and since a job has no device file open between two uses of its board.
  */
 static int unload_outdated(const struct inventory *inventory, struct error *error)
 {
@@ -152,30 +164,31 @@ static int unload_outdated(const struct inventory *inventory, struct error *erro
 	struct module_file file;
 	int ret;
 
-	for (size_t i = 0; i < inventory->count; i++) {
-		refused |= inventory->cards[i].state == CARD_WRONG_MODULE;
-		bound |= *inventory->cards[i].id.name != '\0';
+	for_each_card(card, inventory) {
+		refused |= card->state == CARD_WRONG_MODULE;
+		bound |= *card->id.name != '\0';
 	}
 	if (!kernel_is_ours() || !module_is_loaded(DRIVER_NAME) || (bound && !refused))
 		return 0;
 	ret = module_describe(&file, error);
 	if (ret)
 		return refused ? ret : 0;
+	if (module_is_current(&file) && !refused)
+		return 0;
 	if (module_is_current(&file))
-		return refused ? error_set(
-					 error, EPROTO,
-					 "install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
-					 "the installed module, version %.40s, is too old for this library",
-					 file.version)
-			       : 0;
-	/* The kernel refuses while any process has a node open. */
+		return error_set(
+			error, EPROTO,
+			"install the aclhost-dkms of this release, run 'dkms autoinstall', and then 'aclhost install'",
+			"the installed module, version %s, is too old for this library",
+			file.version);
+	/* The kernel refuses while any process has a device file open. */
 	ret = module_unload(DRIVER_NAME);
 	if (ret)
 		return error_set(
 			error, EBUSY,
 			"when the processes that 'fuser -v /dev/acl*' shows have ended, run 'aclhost install' again, or reboot",
 			"the loaded module is too old for new jobs, and cannot be replaced: %s",
-			ret == -EAGAIN ? "it is in use" : strerror(-ret));
+			unload_failure(ret));
 	say("Unloaded the outdated aclhost module.");
 	return 0;
 }
@@ -183,14 +196,14 @@ static int unload_outdated(const struct inventory *inventory, struct error *erro
 /* A module that cannot load is a failure only where a board is waiting for it. */
 int kernel_prepare(const struct host_goal *goal, struct error *error)
 {
-	struct inventory inventory = { 0 };
+	g_auto(Inventory) inventory = { 0 };
 	bool needed = goal->require_module;
 	int ret = kernel_is_ours() ? inventory_take(&inventory, error) : 0;
 
-	for (size_t i = 0; i < inventory.count; i++)
-		needed |= should_drive(goal, &inventory.cards[i]);
-	ret = ret ?: evict_all(goal, &inventory, false, error) ?: unload_outdated(&inventory, error);
-	inventory_free(&inventory);
+	for_each_card(card, &inventory)
+		needed |= should_drive(goal, card);
+	ret = ret ?: check_vendor_modules_idle(goal, &inventory, error);
+	ret = ret ?: unload_outdated(&inventory, error);
 	if (ret)
 		return ret;
 	ret = load_own(error);
@@ -211,20 +224,22 @@ static int write_attribute(const char *path, const char *value)
 
 static int opt_in(const struct board_type *type, struct error *error)
 {
-	struct option_setting setting = opt_in_setting(type, true);
-	int ret = write_attribute(PATH("/sys/module/" DRIVER_NAME "/parameters/%s", setting.name),
-				  setting.value.text);
+	g_autofree char *value = NULL;
+	const char *name = modprobe_opt_in(type, true, &value);
+	g_autofree char *path = g_strconcat("/sys/module/" DRIVER_NAME "/parameters/", name, NULL);
+	int ret = write_attribute(path, value);
 
 	return ret ? error_set(error, EIO,
 			       "when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
-			       "the loaded module does not take %s=%s: %s", setting.name,
-			       setting.value.text, strerror(-ret))
+			       "the loaded module does not take %s=%s: %s", name, value,
+			       strerror(-ret))
 		   : 0;
 }
 
 static int place_card(const struct host_goal *goal, const struct card *card, struct error *error)
 {
 	const char *address = card->id.address;
+	g_autofree char *driver = sysfs_read("pci", address, "driver");
 	int ret;
 
 	if (*card->id.name && board_type_bit(card->type) & goal->release) {
@@ -237,7 +252,7 @@ static int place_card(const struct host_goal *goal, const struct card *card, str
 	if (*card->id.name || !should_drive(goal, card))
 		return 0;
 	/* Such as vfio-pci: somebody chose that. */
-	if (*sysfs_text("pci", address, "driver").text) {
+	if (*driver) {
 		warn_user("%s is left alone: %s", address, error_line(&card->problem).text);
 		return 0;
 	}
@@ -249,69 +264,84 @@ static int place_card(const struct host_goal *goal, const struct card *card, str
 }
 
 /* The board files may have changed what a bound card is. */
-static int unbind_if_outdated(const struct card *card, bool act, struct error *error)
+static bool is_outdated(const struct card *card)
 {
-	if (!*card->id.name || sysfs_number(DRIVER_NAME, card->id.name, "outdated") != 1)
-		return 0;
-	if (card->info.holder.held ||
-	    (act && write_attribute(DRIVER_PATH "/unbind", card->id.address)))
-		return error_set(error, EBUSY, "end its job and run 'aclhost install'",
-				 "%s is in use, and so keeps its former description",
-				 card->id.name);
+	return *card->id.name && sysfs_number(DRIVER_NAME, card->id.name, "outdated") == 1;
+}
+
+static int keeps_description(const struct card *card, struct error *error)
+{
+	return error_set(error, EBUSY, "end its job and run 'aclhost install'",
+			 "%s is in use, and so keeps its former description", card->id.name);
+}
+
+static int unbind_outdated(struct error *error)
+{
+	g_auto(Inventory) inventory = { 0 };
+	int ret = inventory_take(&inventory, error);
+
+	if (ret)
+		return ret;
+	/* All or none, so that no card is left without a driver. */
+	for_each_card(card, &inventory)
+		if (is_outdated(card) && card->info.holder.held)
+			return keeps_description(card, error);
+	for_each_card(card, &inventory)
+		if (is_outdated(card) && write_attribute(DRIVER_PATH "/unbind", card->id.address))
+			return keeps_description(card, error);
 	return 0;
 }
 
 static int describe_boards(struct error *error)
 {
-	struct inventory inventory = { 0 };
-	int ret = write_attribute(BOARDS_PARAMETER, PATH("%s\n", given_types().name));
+	g_autofree char *rows = modprobe_board_rows();
+	g_autofree char *line = g_strconcat(rows, "\n", NULL);
+	int ret = write_attribute(BOARDS_PARAMETER, line);
 
 	if (ret)
 		return error_set(error, EIO,
 				 "when no job runs, run 'rmmod aclhost' and then 'aclhost install'",
 				 "the loaded module does not take the board files: %s",
 				 strerror(-ret));
-	ret = inventory_take(&inventory, error);
-	/* All or none, so that no card is left without a driver. */
-	for (size_t i = 0; !ret && i < inventory.count; i++)
-		ret = unbind_if_outdated(&inventory.cards[i], false, error);
-	for (size_t i = 0; !ret && i < inventory.count; i++)
-		ret = unbind_if_outdated(&inventory.cards[i], true, error);
-	inventory_free(&inventory);
-	return ret;
+	return 0;
 }
 
 int kernel_take_boards(const struct host_goal *goal, struct error *error)
 {
-	struct inventory inventory = { 0 };
-	int ret = describe_boards(error);
+	g_auto(Inventory) inventory = { 0 };
+	int ret = describe_boards(error) ?: unbind_outdated(error);
 
 	for_each_board_type(type)
 		if (!ret && board_type_bit(type) & goal->enable && !module_enables(type, true))
 			ret = opt_in(type, error);
-	ret = ret ?: inventory_take(&inventory, error) ?: evict_all(goal, &inventory, true, error);
+	ret = ret ?: inventory_take(&inventory, error);
+	ret = ret ?: check_vendor_modules_idle(goal, &inventory, error);
+	ret = ret ?: unload_vendor_modules(goal, &inventory, error);
+	if (ret)
+		return ret;
 	/* One card that is refused must not leave the others without a driver. */
-	for (size_t i = 0, count = ret ? 0 : inventory.count; i < count; i++)
-		ret = place_card(goal, &inventory.cards[i], error) ?: ret;
-	inventory_free(&inventory);
+	for_each_card(card, &inventory)
+		ret = place_card(goal, card, error) ?: ret;
 	return ret;
 }
 
 void kernel_return_modules(const struct host_types *types)
 {
-	for_each_recorded(module, RECORD_UNLOADED) {
+	g_auto(GStrv) modules = record_names(RECORD_UNLOADED);
+
+	for_each_string(module, modules) {
 		int ret;
 
-		if (stands_aside(types, vendor_module_types(module->name), false))
+		if (stands_aside(types, vendor_module_types(module), false))
 			continue;
-		ret = module_load(module->name);
+		ret = module_load(module);
 		if (ret)
 			warn_user(
 				"cannot load the vendor's module %s: %s; run the vendor's 'aocl install'",
-				module->name, strerror(-ret));
+				module, strerror(-ret));
 		else
-			say("Loaded the vendor's module %s.", module->name);
-		record_forget(RECORD_UNLOADED, module->name);
+			say("Loaded the vendor's module %s.", module);
+		record_forget(RECORD_UNLOADED, module);
 	}
 }
 

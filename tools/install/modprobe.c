@@ -8,7 +8,6 @@
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 
 #define VENDOR_FILE MODPROBE_FOLDER "/aclhost-vendor.conf"
@@ -20,36 +19,38 @@
 	"\n"
 
 /* The 520N keeps its own parameter, which stands in users' files. */
-struct option_setting opt_in_setting(const struct board_type *type, bool loaded)
+const char *modprobe_opt_in(const struct board_type *type, bool loaded, char **value)
 {
 	const char *list = module_parameter("enable", loaded);
 
-	if (!strcmp(type->name, "520n"))
-		return (struct option_setting){ "enable_520n", { "1" } };
-	return (struct option_setting){ "enable",
-					line_format("%s%s%s", list, *list ? "," : "", type->name) };
+	if (!strcmp(type->name, "520n")) {
+		*value = g_strdup("1");
+		return "enable_520n";
+	}
+	*value = g_strconcat(list, *list ? "," : "", type->name, NULL);
+	return "enable";
 }
 
 /* A setting is the operator's: it is not on record, and outlives uninstall. */
 static int save_opt_in(const struct board_type *type, struct error *error)
 {
-	struct option_setting setting = opt_in_setting(type, false);
-	const char *quote = strchr(setting.value.text, ' ') ? "\"" : "";
-	struct path file, line = path_of("options " DRIVER_NAME " %s=%s%s%s", setting.name, quote,
-					 setting.value.text, quote);
-	struct text settings;
-	int ret = absolute_path(SETTINGS_FILE, &file, error)
-			  ?: file_read(file.name, &settings, error);
+	g_autofree char *value = NULL, *path = NULL;
+	const char *name = modprobe_opt_in(type, false, &value);
+	const char *quote = strchr(value, ' ') ? "\"" : "";
+	g_autofree char *line =
+		g_strdup_printf("options " DRIVER_NAME " %s=%s%s%s", name, quote, value, quote);
+	g_autoptr(GString) settings = NULL;
+	int ret = path_resolve(SETTINGS_FILE, &path, error) ?: file_load(path, &settings, error);
 
-	if (!ret && !text_has(&settings, line.name)) {
-		text_print(&settings, "%s\n", line.name);
+	if (!ret && !lines_have(settings, line)) {
+		lines_add(settings, span_of(line));
+		g_string_append_c(settings, '\n');
 		ret = record_make_folder(MODPROBE_FOLDER, error)
-			      ?: file_write(file.name, &settings, error);
+			      ?: file_save(path, lines_span(settings), error);
 	}
 	if (!ret && !module_enables(type, false))
 		return error_set(error, EEXIST, "find it with 'modprobe -c', and remove it",
-				 "a later setting of %s overrides the one in " SETTINGS_FILE,
-				 setting.name);
+				 "a later setting of %s overrides the one in " SETTINGS_FILE, name);
 	return ret;
 }
 
@@ -63,102 +64,125 @@ int modprobe_enable(uint32_t types, struct error *error)
 	return ret;
 }
 
-struct path given_types(void)
+char *modprobe_board_rows(void)
 {
-	struct path rows = { "" };
+	GString *rows = g_string_new(NULL);
 
 	for_each_board_type(type)
 		if (type->from_file)
-			rows = path_of("%s%s", rows.name, module_type_row(type));
-	return rows;
+			g_string_append(rows, module_type_row(type));
+	return g_string_free(rows, FALSE);
 }
 
-static struct line alias_id(uint32_t id)
+static char *alias_id(uint32_t id)
 {
-	return id == ACLHOST_ANY_ID ? line_format("*") : line_format("%08X", id);
+	return id == ACLHOST_ANY_ID ? g_strdup("*") : g_strdup_printf("%08X", id);
 }
 
-/* The aliases have udev load the module for these cards, as its own do for the table's. */
-int modprobe_describe_boards(bool wanted, struct error *error)
+/* It has udev load the module for these cards, as its own aliases do for the table's. */
+static void add_alias(GString *lines, const struct board_type *type)
 {
-	struct text lines = { 0 }, before;
-	int ret = file_read(BOARDS_OPTIONS, &before, error);
+	g_autofree char *device = alias_id(type->ids.device);
+	g_autofree char *subsystem_device = alias_id(type->ids.subsystem_device);
 
-	if (ret)
-		return ret;
-	if (!wanted || !*given_types().name)
-		return text_has(&before, BOARDS_HEAD) ? file_remove(BOARDS_OPTIONS, error) : 0;
-	if (before.exists && !text_has(&before, BOARDS_HEAD))
+	g_string_append_printf(
+		lines, "alias pci:v%08Xd%ssv%08Xsd%sbc%02Xsc*i%02X* " DRIVER_NAME "\n",
+		type->ids.vendor, device, type->ids.subsystem_vendor, subsystem_device,
+		type->ids.class >> 16, type->ids.class & UINT8_MAX);
+}
+
+static bool file_has_line(const char *path, const char *line)
+{
+	g_auto(GStrv) lines = file_lines(path);
+
+	return g_strv_contains((const char *const *)lines, line);
+}
+
+static int remove_boards(struct error *error)
+{
+	return file_has_line(BOARDS_OPTIONS, BOARDS_HEAD)
+		       ? file_remove(BOARDS_OPTIONS, error)
+		       : file_remove_draft(BOARDS_OPTIONS, error);
+}
+
+int modprobe_write_boards(struct error *error)
+{
+	g_autoptr(GString) lines = g_string_new(BOARDS_HEAD "\n");
+	g_autofree char *rows = modprobe_board_rows();
+
+	if (!*rows)
+		return remove_boards(error);
+	if (!access(BOARDS_OPTIONS, F_OK) && !file_has_line(BOARDS_OPTIONS, BOARDS_HEAD))
 		return error_set(error, EEXIST, "rename it",
 				 BOARDS_OPTIONS " was not written by aclhost");
-	text_print(&lines, BOARDS_HEAD "\noptions " DRIVER_NAME " boards=\"%s\"\n",
-		   given_types().name);
+	g_string_append_printf(lines, "options " DRIVER_NAME " boards=\"%s\"\n", rows);
 	for_each_board_type(type)
 		if (type->from_file)
-			text_print(&lines,
-				   "alias pci:v%08Xd%ssv%08Xsd%sbc%02Xsc*i%02X* " DRIVER_NAME "\n",
-				   type->ids.vendor, alias_id(type->ids.device).text,
-				   type->ids.subsystem_vendor,
-				   alias_id(type->ids.subsystem_device).text, type->ids.class >> 16,
-				   type->ids.class & UINT8_MAX);
-	if (text_equals(&lines, &before))
-		return 0;
+			add_alias(lines, type);
 	return record_make_folder(MODPROBE_FOLDER, error)
-		       ?: file_write(BOARDS_OPTIONS, &lines, error);
+		       ?: file_save(BOARDS_OPTIONS, lines_span(lines), error);
 }
 
 static bool is_vendor_line(const char *line)
 {
-	return !strcmp(line, VENDOR_HEAD) || starts_with(line, "blacklist aclpci_");
+	return !strcmp(line, VENDOR_HEAD) || g_str_has_prefix(line, "blacklist aclpci_");
 }
 
 int modprobe_blacklist_vendor(const struct host_types *types, struct error *error)
 {
-	struct text modules = { 0 }, lines = { 0 }, added = { 0 }, before;
-	int ret = file_read(VENDOR_FILE, &before, error);
+	g_autoptr(GString) lines = g_string_new(NULL), added = g_string_new(NULL);
+	g_auto(GStrv) modules = vendor_module_names();
+	struct edit edit = { .is_ours = is_vendor_line };
+	int ret;
 
-	vendor_modules(&modules);
-	for_each_line(module, &modules) {
-		bool listed = text_has(&before, PATH("blacklist %s", module.word));
+	for_each_string(module, modules) {
+		g_autofree char *line = g_strconcat("blacklist ", module, NULL);
+		bool listed = file_has_line(VENDOR_FILE, line);
 
-		if (!stands_aside(types, vendor_module_types(module.word), listed) ||
-		    !(listed || module_is_installed(module.word) || module_is_loaded(module.word) ||
-		      record_get(RECORD_UNLOADED, module.word, NULL)))
+		if (!stands_aside(types, vendor_module_types(module), listed) ||
+		    !(listed || module_is_installed(module) || module_is_loaded(module) ||
+		      record_has(RECORD_UNLOADED, module)))
 			continue;
-		text_print(&lines, "%sblacklist %s\n", lines.size ? "" : VENDOR_HEAD "\n",
-			   module.word);
+		g_string_append_printf(lines, "%s%s\n", lines->len ? "" : VENDOR_HEAD "\n", line);
 		if (!listed)
-			text_add(&added, module.raw);
+			lines_add(added, span_of(module));
 	}
-	if (!ret && lines.size)
-		ret = record_make_folder(MODPROBE_FOLDER, error);
-	ret = ret
-		      ?: edit_file(VENDOR_FILE,
-				   &(struct edit){ lines.data, .is_ours = is_vendor_line }, error);
-	if (!ret)
-		for_each_line(module, &added)
-			say("Blacklisted the vendor's module %s in " VENDOR_FILE ".", module.word);
-	return ret;
+	edit.lines = lines->str;
+	ret = lines->len ? record_make_folder(MODPROBE_FOLDER, error) : 0;
+	ret = ret ?: edit_file(VENDOR_FILE, &edit, error);
+	if (ret)
+		return ret;
+	for_each_file_line(module, added)
+		say("Blacklisted the vendor's module %s in " VENDOR_FILE ".", module.word);
+	return 0;
 }
 
-/* DKMS may have it for another kernel. */
-bool own_module_is_installed(void)
+int modprobe_allow_own(struct error *error)
 {
-	return module_is_installed(DRIVER_NAME) || !access("/var/lib/dkms/" DRIVER_NAME, F_OK);
+	return file_remove(OWN_FILE, error);
 }
 
 /* Without it, udev would load ours again at the next boot. */
-int modprobe_blacklist_own(bool wanted, struct error *error)
+static int blacklist_own(struct error *error)
 {
 	int ret;
 
-	if (!wanted)
-		return file_remove(OWN_FILE, error);
 	if (!access(OWN_FILE, F_OK))
 		return 0;
 	ret = folder_make(MODPROBE_FOLDER, NULL, error)
-		      ?: file_put(OWN_FILE, span_of(OWN_LINES), &(struct stat){ 0 }, error);
+		      ?: file_save(OWN_FILE, span_of(OWN_LINES), error);
 	if (!ret)
 		say("Blacklisted the aclhost module in " OWN_FILE ".");
 	return ret;
+}
+
+int modprobe_undo(struct error *error)
+{
+	/* DKMS may have it for another kernel. */
+	bool installed =
+		module_is_installed(DRIVER_NAME) || !access("/var/lib/dkms/" DRIVER_NAME, F_OK);
+	int ret = remove_boards(error);
+
+	ret = ret ?: modprobe_blacklist_vendor(&(struct host_types){ 0 }, error);
+	return ret ?: (installed ? blacklist_own(error) : modprobe_allow_own(error));
 }

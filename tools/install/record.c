@@ -2,65 +2,93 @@
 /* A line is "KEY NAME" as it stands, or "KEY NAME<tab>VALUE" with \xNN for awkward bytes. */
 #include "tools/install/record.h"
 
-#include <ctype.h>
-#include <errno.h>
 #include <fcntl.h>
-#include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
-#include "tools/lib/allocate.h"
+#include "tools/lib/output.h"
+#include "tools/lib/registry.h"
 
 #define HOME "/var/lib/aclhost"
 
-static struct record_entry *entries;
-static struct path file;
+struct entry {
+	const char *key, *name; /* interned */
+	GString *value;
+};
+
+static GArray *entries;
+static char *file;
 static bool changed;
 
-/* With key NULL, any entry. */
-const struct record_entry *record_next(const char *key, const struct record_entry *entry)
+static struct entry *entry_at(guint index)
 {
-	for (entry = entry ? entry->next : entries; entry; entry = entry->next)
-		if (!entry->forgotten && (!key || !strcmp(entry->key, key)))
-			return entry;
-	return NULL;
+	return &g_array_index(entries, struct entry, index);
 }
 
-/* Where the entry hangs, or would. */
-static struct record_entry **find(const char *key, const char *name)
+/* The number of entries if there is none. */
+static guint find(const char *key, const char *name)
 {
-	struct record_entry **link = &entries;
+	guint i = 0;
 
-	while (*link && ((*link)->forgotten || strcmp((*link)->key, key) != 0 ||
-			 strcmp((*link)->name, name) != 0))
-		link = &(*link)->next;
-	return link;
+	while (i < entries->len &&
+	       (strcmp(entry_at(i)->key, key) != 0 || strcmp(entry_at(i)->name, name) != 0))
+		i++;
+	return i;
 }
 
-static void put(const char *key, const char *name, struct span value)
+bool record_has(const char *key, const char *name)
 {
-	struct record_entry **link = find(key, name), *entry = *link;
+	return find(key, name) < entries->len;
+}
 
-	if (!entry) {
-		entry = *link = allocated(calloc(1, sizeof(*entry)));
-		entry->key = allocated(strdup(key));
-		entry->name = allocated(strdup(name));
-	} else if (span_equals(value, (struct span){ entry->value, entry->size })) {
-		return;
-	}
-	free(entry->value);
-	entry->value = value.size ? memcpy(allocate(value.size, 1), value.data, value.size) : NULL;
-	entry->size = value.size;
-	changed = true;
+const GString *record_get(const char *key, const char *name)
+{
+	static char nothing[1];
+	static const GString empty = { .str = nothing };
+
+	return record_has(key, name) ? entry_at(find(key, name))->value : &empty;
+}
+
+char **record_names(const char *key)
+{
+	GPtrArray *names = strings_new();
+
+	for (guint i = 0; i < entries->len; i++)
+		if (!strcmp(entry_at(i)->key, key))
+			strings_add_once(names, entry_at(i)->name);
+	return strings_finish(names);
+}
+
+void record_warn_of_entries(void)
+{
+	for (guint i = 0; i < entries->len; i++)
+		warn_user("'%s %s' stays on record, because it could not be undone",
+			  entry_at(i)->key, entry_at(i)->name);
 }
 
 void record_forget(const char *key, const char *name)
 {
-	struct record_entry *entry = *find(key, name);
+	guint index = find(key, name);
 
-	if (entry)
-		changed = entry->forgotten = true;
+	if (index == entries->len)
+		return;
+	g_string_free(entry_at(index)->value, TRUE);
+	g_array_remove_index(entries, index);
+	changed = true;
+}
+
+static void put(const char *key, const char *name, struct span value)
+{
+	struct entry entry = { g_intern_string(key), g_intern_string(name), NULL };
+	guint index = find(key, name);
+
+	if (index < entries->len && span_equals(value, lines_span(entry_at(index)->value)))
+		return;
+	entry.value = g_string_new_len(value.data, (gssize)value.size);
+	record_forget(key, name);
+	g_array_insert_val(entries, index, entry);
+	changed = true;
 }
 
 void record_set(const char *key, const char *name, struct span value)
@@ -71,25 +99,15 @@ void record_set(const char *key, const char *name, struct span value)
 		record_forget(key, name);
 }
 
-bool record_get(const char *key, const char *name, struct text *value)
-{
-	const struct record_entry *entry = *find(key, name);
-
-	if (value)
-		*value = (struct text){ 0 };
-	if (value && entry && entry->size)
-		text_add(value, (struct span){ entry->value, entry->size });
-	return entry;
-}
-
-static void escape(FILE *out, struct span text, char end)
+static void escape(GString *out, struct span text, char end)
 {
 	for (size_t i = 0; i < text.size; i++) {
 		unsigned char byte = (unsigned char)text.data[i];
 
-		fprintf(out, iscntrl(byte) || byte == '\\' ? "\\x%02x" : "%c", byte);
+		g_string_append_printf(
+			out, g_ascii_iscntrl(byte) || byte == '\\' ? "\\x%02x" : "%c", byte);
 	}
-	fputc(end, out);
+	g_string_append_c(out, end);
 }
 
 /* In place. Returns the size. */
@@ -98,7 +116,7 @@ static size_t unescape(char *text)
 	size_t size = 0;
 
 	for (const char *next = text; *next; size++) {
-		bool coded = starts_with(next, "\\x") && strspn(next + 2, "0123456789abcdef") >= 2;
+		bool coded = !strncmp(next, "\\x", 2) && strspn(next + 2, "0123456789abcdef") >= 2;
 
 		text[size] =
 			(char)(coded ? strtol((char[3]){ next[2], next[3] }, NULL, 16) : *next);
@@ -110,61 +128,53 @@ static size_t unescape(char *text)
 
 int record_save(struct error *error)
 {
-	FILE *out;
-	size_t size;
-	char *data;
+	g_autoptr(GString) out = g_string_new(NULL);
 	int ret;
 
 	if (!changed)
 		return 0;
-	out = allocated(open_memstream(&data, &size));
-	for_each_recorded(entry, NULL) {
-		fprintf(out, entry->value ? "%s " : "%s %s\n", entry->key, entry->name);
-		if (entry->value) {
-			escape(out, span_of(entry->name), '\t');
-			escape(out, (struct span){ entry->value, entry->size }, '\n');
+	for (guint i = 0; i < entries->len; i++) {
+		const struct entry *entry = entry_at(i);
+
+		if (!entry->value->len) {
+			g_string_append_printf(out, "%s %s\n", entry->key, entry->name);
+			continue;
 		}
+		g_string_append_printf(out, "%s ", entry->key);
+		escape(out, span_of(entry->name), '\t');
+		escape(out, lines_span(entry->value), '\n');
 	}
-	if (ferror(out) | fclose(out))
-		allocated(NULL);
-	ret = size ? file_put(file.name, (struct span){ data, size }, &(struct stat){ 0 }, error)
-		   : file_remove(file.name, error);
+	/* The next run could not read it. */
+	if (out->len > (size_t)FILE_LIMIT_MIB << 20)
+		return error_set(error, EFBIG, "move the large " PACKAGE_LIST " or .fcd file away",
+				 "%s would be larger than %d MiB", file, FILE_LIMIT_MIB);
+	ret = out->len ? file_save(file, lines_span(out), error) : file_remove(file, error);
 	changed = ret;
-	free(data);
 	return ret;
 }
 
 static int load(struct error *error)
 {
-	struct stat status = file_status(file.name, NULL);
-	char *line = NULL;
-	size_t room = 0;
-	FILE *in;
+	g_autoptr(GString) text = NULL;
+	struct stat status;
 	int ret;
 
-	if (!status.st_mode)
+	if (lstat(file, &status))
 		return 0;
 	/* In a shared folder, it could otherwise have us write any file. */
 	if (!S_ISREG(status.st_mode) || status.st_uid != geteuid())
 		return error_set(error, EEXIST, "run this as its owner",
-				 "%.600s is not this user's record", file.name);
-	in = fopen(file.name, "re");
-	if (!in)
-		return file_error("read", file.name, error);
-	while (getline(&line, &room, in) > 0) {
-		char *value = line, *name, *key;
+				 "%s is not this user's record", file);
+	ret = file_load(file, &text, error);
+	for (char *rest = text->str, *value; (value = strsep(&rest, "\r\n"));) {
+		char *name = strsep(&value, "\t");
+		const char *key = strsep(&name, " ");
 
-		line[strcspn(line, "\r\n")] = '\0';
-		name = strsep(&value, "\t");
-		key = strsep(&name, " ");
 		if (name && value)
 			unescape(name);
 		if (*key)
 			put(key, name ?: "", (struct span){ value, value ? unescape(value) : 0 });
 	}
-	ret = feof(in) ? 0 : file_error("read", file.name, error);
-	free(line);
-	fclose(in);
 	changed = false;
 	return ret;
 }
@@ -174,7 +184,8 @@ int record_open(const char *user_folder, struct error *error)
 	const char *folder = geteuid() ? user_folder : HOME;
 	int lock;
 
-	file = path_of("%s/%s", folder, geteuid() ? USER_RECORD : "record");
+	entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
+	file = g_build_filename(folder, geteuid() ? USER_RECORD : "record", NULL);
 	if (!geteuid() && mkdir(HOME, 0700) && errno != EEXIST)
 		return file_error("make", HOME, error);
 	lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
@@ -188,7 +199,7 @@ int record_open(const char *user_folder, struct error *error)
 
 int record_close(struct error *error)
 {
-	int ret = record_save(error) ?: file_remove_draft(file.name, error);
+	int ret = record_save(error) ?: file_remove_draft(file, error);
 
 	/* It stays if it holds a record. */
 	if (!geteuid())
@@ -196,19 +207,19 @@ int record_close(struct error *error)
 	return ret;
 }
 
-int record_note(const char *key, const char *name, struct error *error)
+int record_add(const char *key, const char *name, struct error *error)
 {
 	put(key, name, (struct span){ 0 });
 	return record_save(error);
 }
 
-static int note_made(const char *path, struct error *error)
+static int add_made(const char *path, struct error *error)
 {
-	return record_note(RECORD_MADE, path, error);
+	return record_add(RECORD_MADE, path, error);
 }
 
 /* A user's record has no place until their folder is made. */
 int record_make_folder(const char *path, struct error *error)
 {
-	return folder_make(path, geteuid() ? NULL : note_made, error);
+	return folder_make(path, geteuid() ? NULL : add_made, error);
 }

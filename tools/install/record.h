@@ -1,12 +1,12 @@
 /* SPDX-License-Identifier: MIT */
 /*
- * The one record of what uninstall must undo. Each step is saved in it before it is taken, so a
- * kill or a full disk leaves nothing that is not on record.
+ * What uninstall must undo. Each step is saved here before it is taken, so a kill or a full disk
+ * leaves nothing that is not on record. docs/dev/installer.md has the format.
  */
 #ifndef TOOLS_INSTALL_RECORD_H
 #define TOOLS_INSTALL_RECORD_H
 
-#include "tools/lib/file.h"
+#include "tools/install/lines.h"
 
 #define USER_RECORD "aclhost.record"
 
@@ -28,28 +28,19 @@ int record_save(struct error *error);
 /* Saves it, or removes it if it is empty. */
 int record_close(struct error *error);
 
+bool record_has(const char *key, const char *name);
+/* Empty if there is no such entry. It lasts until that entry changes. */
+const GString *record_get(const char *key, const char *name);
+/* The names of the entries with this key, for g_auto(GStrv). */
+char **record_names(const char *key);
+void record_warn_of_entries(void);
+
 /* These change only the memory. An empty value removes the entry. */
 void record_set(const char *key, const char *name, struct span value);
 void record_forget(const char *key, const char *name);
-/* Returns whether there is such an entry. value may be NULL. */
-bool record_get(const char *key, const char *name, struct text *value);
 
 /* Adds an entry without a value, and saves the record. */
-int record_note(const char *key, const char *name, struct error *error);
+int record_add(const char *key, const char *name, struct error *error);
 int record_make_folder(const char *path, struct error *error);
-
-struct record_entry {
-	struct record_entry *next;
-	char *key, *name, *value; /* value is NULL if it has none */
-	size_t size;
-	bool forgotten;
-};
-
-/* The record may change during the loop. */
-const struct record_entry *record_next(const char *key, const struct record_entry *entry);
-/* NOLINTBEGIN(bugprone-macro-parentheses): entry is declared here */
-#define for_each_recorded(entry, key) \
-	for (const struct record_entry *entry = NULL; (entry = record_next(key, entry));)
-/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

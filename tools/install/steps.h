@@ -1,5 +1,5 @@
 /* SPDX-License-Identifier: MIT */
-/* The steps that host.c puts in order. */
+/* The steps that host.c puts in order. A list of folders is a vector that ends with NULL. */
 #ifndef TOOLS_INSTALL_STEPS_H
 #define TOOLS_INSTALL_STEPS_H
 
@@ -17,28 +17,38 @@ static inline bool stands_aside(const struct host_types *host, uint32_t types, b
 	return types & ours && !(types & host->foreign & ~ours);
 }
 
-/* folders.c */
-int folder_register(const char *folder, const struct host_goal *goal, struct error *error);
-int folders_set_aside(const struct text *folders, const struct host_types *types,
-		      struct error *error);
-int folders_restore(const struct text *folders, struct error *error);
-/* The library that our .fcd names, or an empty path. */
-struct path folder_library(const char *folder);
-bool folder_has_ours(const char *folder);
-/* Gives our registered library the names of the board files' libraries. NULL removes them all. */
-int folder_link_aliases(const char *folder, struct error *error);
+/* migrate.c. It finds nothing to do after its first run. */
+int migrate(char *const *folders, struct error *error);
 
-/* lists.c: those in these folders of .fcd files, and those of older SDKs, which follow first. */
-int lists_update(const struct text *folders, const char *first, const struct host_goal *goal,
-		 const struct host_types *types, struct error *error);
+/* fcd.c */
+int fcd_register(const char *folder, const struct host_goal *goal, struct error *error);
+int fcd_set_aside(char *const *folders, const struct host_types *types, struct error *error);
+int fcd_restore(char *const *folders, struct error *error);
+/* The name of our file in that folder, or NULL where we never register. */
+const char *fcd_own_name(const char *folder);
+/* The library that our file names, or an empty text. It lasts until exit. */
+const char *fcd_library(const char *folder);
+/* Whether a runtime that reads this folder finds our library. */
+bool fcd_is_served(const char *folder);
+/* Gives the library the names of the board files' libraries. An empty one removes them all. */
+int fcd_link_aliases(const char *library, struct error *error);
 
-/* icd.c. Refuses a runtime that would stop a board from working. Only the last check warns. */
-int icd_check(const struct host_goal *goal, bool last, struct error *error);
-int icd_register(const char *runtime, struct error *error);
+/* sdk_lists.c: those in these folders of .fcd files, and those of older SDKs, which follow first.
+ */
+int sdk_lists_update(char *const *folders, const char *first, const struct host_goal *goal,
+		     const struct host_types *types, struct error *error);
+
+/* icd.c. 'aocl link-config' looks for this very name. */
+#define ICD_ENTRY "Altera.icd"
+/* Refuses a runtime that would stop one of our module's boards from working. */
+int icd_check(const struct host_goal *goal, struct error *error);
+/* First checks every board, since our module may have got more by now. */
+int icd_register(const struct host_goal *goal, struct error *error);
+int icd_restore(struct error *error);
 
 /* kernel.c. The kernel is not ours for an ordinary user, nor in a container or a chroot. */
 bool kernel_is_ours(void);
-int kernel_survey(const struct host_goal *goal, struct host_types *types, struct error *error);
+int kernel_read_types(const struct host_goal *goal, struct host_types *types, struct error *error);
 /* Finds the usual obstacles, and only then loads our module, or replaces an outdated one. */
 int kernel_prepare(const struct host_goal *goal, struct error *error);
 int kernel_take_boards(const struct host_goal *goal, struct error *error);
@@ -48,18 +58,14 @@ void kernel_hand_back(void);
 
 /* modprobe.c */
 int modprobe_enable(uint32_t types, struct error *error);
-/* The option that adds an opt-in to those that the module has, or would have. */
-struct option_setting {
-	const char *name;
-	struct line value;
-};
-
-struct option_setting opt_in_setting(const struct board_type *type, bool loaded);
-/* The value of the parameter "boards". */
-struct path given_types(void);
-int modprobe_describe_boards(bool wanted, struct error *error);
+/* Returns the parameter that opts a type in, and gives its value with the opt-ins so far. */
+const char *modprobe_opt_in(const struct board_type *type, bool loaded, char **value);
+/* The value of the parameter "boards". The caller frees both values. */
+char *modprobe_board_rows(void);
+int modprobe_write_boards(struct error *error);
 int modprobe_blacklist_vendor(const struct host_types *types, struct error *error);
-bool own_module_is_installed(void);
-int modprobe_blacklist_own(bool wanted, struct error *error);
+int modprobe_allow_own(struct error *error);
+/* Undoes all but the opt-ins, and keeps our module from loading while it is installed. */
+int modprobe_undo(struct error *error);
 
 #endif

@@ -8,9 +8,6 @@ $(VENDOR_STANDIN): $(wildcard tests/tools/install/vendor/*) build/deps/linux-6.1
 	@cp -sf $(abspath $(filter tests/%,$^)) $(@D)
 	$(MAKE) -C build/deps/linux-6.1/headers M=$(abspath $(@D)) modules
 
-build/tests/tools/install/engine: $(call objects,$(wildcard tools/lib/*.c tools/install/*.c))
-build/tests/tools/install/engine: LDLIBS += -lkmod -lpci
-
 # The module of release 0.2.0, which today's library refuses. It needs the git history.
 OLD_RELEASE := 44a43ac
 OLD_MODULE := build/guest/released/driver/aclhost.ko

@@ -11,7 +11,6 @@ legacy=/opt/Intel/OpenCL_boards
 package=$(realpath build/lib/aclhost)
 library=$package/linux64/lib/libaclhost_mmd.so
 interrupt=$PWD/build/tests/tools/install/interrupt.so
-engine=build/tests/tools/install/engine
 places=(/opt /var/lib /etc/modprobe.d /etc/udev/rules.d)
 
 # Empty folders in place of the system's. Only for a guest or a mount namespace.
@@ -30,7 +29,7 @@ wipe() {
 
 # Names, types, modes, owners, link targets and contents.
 snapshot() {
-	find "${places[@]}" -printf '%p %y %m %U %l\n' -type f -exec cksum {} + | sort
+	find "${places[@]}" -printf '%p %y %m %U:%G %l\n' -type f -exec cksum {} + | sort
 }
 
 # make_bsp FOLDER LIBRARY [VERSION]

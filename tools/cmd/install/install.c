@@ -7,52 +7,48 @@
 #include "tools/command.h"
 #include "tools/install/host.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"
 
 static struct host_goal goal;
 static const char *given_bsp, *given_to, *given_package, *given_runtime, *given_sdk;
 
-static struct text runtimes;
-
-static void report_runtimes(void)
+static void report_runtimes(char *const *runtimes)
 {
-	const bool older = ends_with(host_library().name, LIBRARY_14);
-	struct text registered = { 0 };
+	const bool older = g_str_has_suffix(host_library(), LIBRARY_14);
+	g_auto(GStrv) registered = runtimes_in_icd_files();
 
-	for_each_line(file, &runtimes) {
-		struct runtime_release release = runtime_of(file.word);
+	for_each_string(file, runtimes) {
+		struct runtime_release release = runtime_of(file);
 
-		say("Found %s: %s.%s", runtime_title(release), file.word,
+		say("Found %s: %s.%s", runtime_title(release), file,
 		    release.needs_mmd_14 && older ? " It needs " LIBRARY_14 ", which is registered."
 						  : "");
 		if (release.needs_mmd_14 && !older)
 			warn_user(
 				"%s does not load the library that --mmd 18.1 chose; 'aclhost install --mmd 14.1' serves every runtime",
-				file.word);
+				file);
 	}
-	runtimes_registered(&registered);
-	if (!registered.size)
+	if (!*registered)
 		say("No ICD file names Intel's runtime; give --runtime the " RUNTIME_LIBRARY
 		    " of the SDK that compiled your images.");
-	else if (!runtimes.size)
+	else if (!*runtimes)
 		say("Intel's runtime is registered, but its file was not found; name its SDK with --sdk.");
 }
 
-static void report(const struct host_types *types)
+static void report(const struct host_types *types, char *const *runtimes)
 {
 	static const char advice[] =
 		"it stays until the aclhost module has such a board and root runs 'aclhost install' again";
 
 	registry_warn(BOARDS_LEGACY, "", advice);
-	for_each_line(folder, host_folders()) {
-		registry_warn(folder.word, OWN_FCD, advice);
-		say("Registered %s in %s.", goal.package, folder.word);
+	for_each_string(folder, host_folders()) {
+		registry_warn(folder, OWN_FCD, advice);
+		say("Registered %s in %s.", goal.package, folder);
 	}
 	if (goal.sdk)
 		say("Listed it for the aocl of %s.", goal.sdk);
-	report_runtimes();
+	report_runtimes(runtimes);
 	if (goal.runtime)
 		say("Registered %s with the OpenCL loader.", goal.runtime);
 	for_each_board_type(type)
@@ -69,56 +65,59 @@ static void report(const struct host_types *types)
 /* A later SDK reads a list that we write in any case. */
 static int find_sdk(struct error *error)
 {
-	static struct path sdk;
-	int ret = absolute_path(given_sdk, &sdk, error);
+	g_autofree char *sdk = NULL, *commands = NULL;
+	int ret = path_resolve(given_sdk, &sdk, error);
 
-	if (!ret && access(PATH("%s" SDK_COMMANDS, sdk.name), R_OK))
+	if (ret)
+		return ret;
+	commands = g_strconcat(sdk, SDK_COMMANDS, NULL);
+	if (access(commands, R_OK))
 		return error_set(error, ENOENT, "name the folder that INTELFPGAOCLSDKROOT names",
-				 "cannot read %.600s" SDK_COMMANDS ": %m", sdk.name);
-	if (!ret && sdk_has_own_list(sdk.name)) {
-		goal.sdk = sdk.name;
+				 "cannot read %s: %m", commands);
+	if (sdk_has_own_list(sdk)) {
+		goal.sdk = g_intern_string(sdk);
 		goal.library = goal.library ?: LIBRARY_14;
 	}
-	return ret;
+	return 0;
 }
 
 static int check_package(const char *package, struct error *error)
 {
-	if (geteuid() || (!path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_18, package)) &&
-			  !path_is_exposed(PATH("%s" LIBRARY_FOLDER LIBRARY_14, package))))
+	g_autofree char *newer = g_strconcat(package, LIBRARY_FOLDER LIBRARY_18, NULL);
+	g_autofree char *older = g_strconcat(package, LIBRARY_FOLDER LIBRARY_14, NULL);
+
+	if (geteuid() || (!path_is_exposed(newer) && !path_is_exposed(older)))
 		return 0;
 	return error_set(
 		error, EPERM, "make the package as root, in a folder that only root can change",
-		"another user can change %.600s, and so run code in every OpenCL program", package);
+		"another user can change %s, and so run code in every OpenCL program", package);
 }
 
 static int run(char *const *operands, struct error *error)
 {
-	static struct path package, runtime;
+	g_autofree char *package = NULL, *runtime = NULL;
+	g_auto(GStrv) runtimes = NULL;
 	struct host_types types;
 	int ret;
 
 	(void)operands;
 	if (given_bsp)
 		return package_make(given_bsp, given_to, goal.library, error);
-	ret = find_package(given_package, &package, error) ?: check_package(package.name, error);
+	ret = package_find(given_package, &package, error) ?: check_package(package, error);
 	if (!ret && given_sdk)
 		ret = find_sdk(error);
-	if (!ret && given_runtime) {
+	if (!ret && given_runtime)
 		ret = host_find_runtime(given_runtime, &runtime, error);
-		goal.runtime = runtime.name;
-	}
 	ret = ret ?: host_open(error);
 	if (ret)
 		return ret;
-	goal.package = package.name;
-	runtimes_search(&runtimes, given_sdk);
-	if (goal.runtime)
-		runtimes_add(&runtimes, goal.runtime);
-	goal.needs_14 = runtimes_need_mmd_14(&runtimes);
-	ret = host_close(host_converge(&goal, &types, error), error);
+	runtimes = runtimes_find(given_sdk, runtime);
+	goal.package = g_intern_string(package);
+	goal.runtime = g_intern_string(runtime);
+	goal.needs_14 = runtimes_want_mmd_14(runtimes);
+	ret = host_close(host_apply(&goal, &types, error), error);
 	if (!ret)
-		report(&types);
+		report(&types, runtimes);
 	return ret;
 }
 
@@ -191,7 +190,7 @@ const struct command install_command = {
 		  "vendor's library also polls the core voltage (SmartVID) and aclhost does not; "
 		  "the effect is unknown.",
 		  .parse = enable_520n },
-		{ "mmd", "18.1|14.1", 
+		{ "mmd", "18.1|14.1",
 		  "The library's interface. Without this, it is 14.1 if a runtime here needs that.",
 		  .parse = set_interface },
 		{ "runtime", "LIBRARY",
@@ -207,8 +206,6 @@ const struct command install_command = {
 		{ "no-module", NULL, "Load and unload nothing.", .flag = &goal.no_module },
 		{ "require-module", NULL, "Fail without the module, even if there is no board.",
 		  .flag = &goal.require_module },
-		/* The first release took this abbreviation, which --runtime would make ambiguous. */
-		{ "r", NULL, "Short for --require-module.", .flag = &goal.require_module },
 		{ "package", "DIR", "Register a package that --bsp made.", .text = &given_package },
 		{ "bsp", "DIR",
 		  "Only make a package, an .fcd and an environment module for this vendor BSP. "

@@ -5,9 +5,9 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/install/lines.h"
 #include "tools/lib/board_env.h"
 #include "tools/lib/output.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"
 
@@ -15,183 +15,189 @@
 #define OLDEST_VERSION "15.1"
 
 struct job {
-	struct bsp bsp;
-	struct path own, to, package;
-	struct path former_hardware; /* where an earlier run made its link lead */
-	const char *library;
+	const struct board_env *bsp;
+	const char *own, *to, *package, *library;
+	const char *former_hardware; /* where an earlier run made its link lead */
 };
+
+/* These paths are few, and last until exit. */
+static const char *path_in(const char *folder, const char *name)
+{
+	g_autofree char *path = g_build_filename(folder, name, NULL);
+
+	return g_intern_string(path);
+}
+
+/* Empty if it is no link. */
+static const char *target_of(const char *path)
+{
+	g_autofree char *target = g_file_read_link(path, NULL);
+
+	return g_intern_string(target ?: "");
+}
 
 static int in_the_way(const char *path, struct error *error)
 {
 	return error_set(error, EEXIST, "move it, or choose a new folder",
-			 "%.600s is in the way, as another package or a file of yours", path);
+			 "%s is in the way, as another package or a file of yours", path);
 }
 
 static int put_link(const char *path, const char *target, struct error *error)
 {
-	struct stat like = { .st_mode = S_IFLNK, .st_uid = geteuid(), .st_gid = getegid() };
-	mode_t mode = file_status(path, NULL).st_mode;
-
-	return mode && !S_ISLNK(mode) ? in_the_way(path, error)
-				      : file_put(path, span_of(target), &like, error);
+	return file_mode(path) && !*target_of(path) ? in_the_way(path, error)
+						    : file_link(path, target, error);
 }
 
 /* Whether an earlier run made it: a link to the entry of that name in the BSP of that time. */
 static bool is_former_link(const struct job *job, const char *path)
 {
-	struct path target;
+	const char *target = target_of(path), *name = basename(target);
 
-	file_status(path, &target);
-	return *folder_of(target.name).name && !strcmp(basename(target.name), basename(path)) &&
-	       starts_with(job->former_hardware.name, PATH("%s/", folder_of(target.name).name));
+	return name - target > 1 && !strcmp(name, basename(path)) &&
+	       !strncmp(job->former_hardware, target, (size_t)(name - target));
 }
 
 static int remove_former_links(const struct job *job, struct error *error)
 {
-	glob_t found;
-	int ret = folder_list(job->package.name, "*", &found, error);
+	g_auto(GStrv) found = NULL;
+	int ret = folder_read(job->package, "*", &found, error);
 
-	for (size_t i = 0; !ret && i < found.gl_pathc; i++)
-		if (!ends_with(found.gl_pathv[i], "/hardware") &&
-		    is_former_link(job, found.gl_pathv[i]))
-			ret = file_remove(found.gl_pathv[i], error);
-	globfree(&found);
+	for_each_string(path, found)
+		if (!ret && strcmp(basename(path), "hardware") != 0 && is_former_link(job, path))
+			ret = file_remove(path, error);
 	return ret;
 }
 
-/*
- * The compiler also looks beside the hardware folder, for the BSP's IP and scripts. Without act,
- * this only looks for what is in the way.
- */
-static int link_hardware(const struct job *job, bool act, struct error *error)
+/* The compiler also looks beside the hardware folder, for the BSP's IP and scripts. */
+static bool is_linked_by_name(const char *entry)
 {
-	struct path hardware = path_of("%s/hardware", job->package.name), target;
-	glob_t found;
-	int ret = folder_list(job->bsp.root.name, "[!.]*", &found, error);
+	static const char *const others[] = { "board_env.xml", "linux64", "hardware", NULL };
 
-	if (!ret && file_status(hardware.name, &target).st_mode && !*target.name)
-		ret = in_the_way(hardware.name, error);
-	for (size_t i = 0; !ret && i < found.gl_pathc; i++) {
-		const char *entry = found.gl_pathv[i];
-		struct path path = path_of("%s/%s", job->package.name, basename(entry));
+	return !g_strv_contains(others, basename(entry));
+}
 
-		if (ends_with(entry, "/board_env.xml") || ends_with(entry, "/linux64") ||
-		    ends_with(entry, "/hardware"))
-			continue;
-		if (act)
-			ret = put_link(path.name, entry, error);
-		else if (file_status(path.name, &target).st_mode &&
-			 strcmp(target.name, entry) != 0 && !is_former_link(job, path.name))
-			ret = in_the_way(path.name, error);
+static int check_hardware_links(const struct job *job, char *const *entries, struct error *error)
+{
+	const char *hardware = path_in(job->package, "hardware");
+
+	if (file_mode(hardware) && !*target_of(hardware))
+		return in_the_way(hardware, error);
+	for_each_string(entry, entries) {
+		const char *path = path_in(job->package, basename(entry));
+
+		if (is_linked_by_name(entry) && file_mode(path) &&
+		    strcmp(target_of(path), entry) != 0 && !is_former_link(job, path))
+			return in_the_way(path, error);
 	}
-	globfree(&found);
-	if (ret || !act)
-		return ret;
-	return put_link(hardware.name, PATH("%s/%s", job->bsp.root.name, job->bsp.hardware.name),
-			error);
+	return 0;
+}
+
+static int link_hardware(const struct job *job, char *const *entries, struct error *error)
+{
+	const char *hardware = path_in(job->bsp->root, job->bsp->hardware);
+	int ret = remove_former_links(job, error);
+
+	for_each_string(entry, entries)
+		if (!ret && is_linked_by_name(entry))
+			ret = put_link(path_in(job->package, basename(entry)), entry, error);
+	return ret ?: put_link(path_in(job->package, "hardware"), hardware, error);
 }
 
 /* The vendor's names lead to the chosen library; all else, to its like in our own package. */
 static int link_software(const struct job *job, const char *part, const char *pattern,
 			 struct error *error)
 {
-	struct path folder = path_of("%s/linux64/%s", job->package.name, part);
-	glob_t found;
-	int ret = folder_list(PATH("%s/linux64/%s", job->own.name, part), pattern, &found, error)
-			  ?: folder_make(folder.name, NULL, error);
+	const char *folder = path_in(job->package, part);
+	g_auto(GStrv) found = NULL;
+	int ret = folder_read(path_in(job->own, part), pattern, &found, error);
 
-	for (size_t i = 0; !ret && i < found.gl_pathc; i++) {
-		const char *name = basename(found.gl_pathv[i]);
+	ret = ret ?: folder_make(folder, NULL, error);
+	for_each_string(path, found) {
+		const char *target = vendor_library_types(basename(path)) ? job->library : path;
 
-		ret = put_link(PATH("%s/%s", folder.name, name),
-			       vendor_library_types(name) ? job->library : found.gl_pathv[i],
-			       error);
+		ret = ret ?: put_link(path_in(folder, basename(path)), target, error);
 	}
-	globfree(&found);
 	return ret;
 }
 
 static int write_board_env(const struct job *job, struct error *error)
 {
-	const char *version = job->bsp.version.name, *library = job->library;
-	struct text pattern, text = { 0 };
-	int ret = file_read(PATH("%s/board_env.xml", job->own.name), &pattern, error);
+	const char *version = job->bsp->version, *library = job->library;
+	g_autoptr(GString) pattern = NULL, text = g_string_new(NULL);
+	int ret = file_load(path_in(job->own, "board_env.xml"), &pattern, error);
 
-	for_each_line(line, &pattern) {
+	if (strverscmp(version, OLDEST_VERSION) < 0)
+		version = OLDEST_VERSION;
+	for_each_file_line(line, pattern) {
 		if (strstr(line.word, "<board_env "))
-			text_print(&text, "<board_env version=\"%s\" name=\"aclhost\">\n",
-				   strverscmp(version, OLDEST_VERSION) < 0 ? OLDEST_VERSION
-									   : version);
+			g_string_append_printf(
+				text, "<board_env version=\"%s\" name=\"aclhost\">\n", version);
 		else if (strstr(line.word, "<hardware "))
-			text_print(&text,
-				   "  <hardware dir=\"hardware\" default=\"%s\"></hardware>\n",
-				   job->bsp.variant.name);
+			g_string_append_printf(
+				text, "  <hardware dir=\"hardware\" default=\"%s\"></hardware>\n",
+				job->bsp->variant);
 		else if (strstr(line.word, "<mmdlib>"))
-			text_print(&text, "    <mmdlib>%%b/linux64/lib/%s</mmdlib>\n", library);
+			g_string_append_printf(text, "    <mmdlib>%%b/linux64/lib/%s</mmdlib>\n",
+					       library);
 		else if (strstr(line.word, "<linklibs>"))
-			text_print(&text, "    <linklibs>-l:%s</linklibs>\n", library);
+			g_string_append_printf(text, "    <linklibs>-l:%s</linklibs>\n", library);
 		else
-			text_add(&text, line.raw);
+			lines_add(text, line.raw);
 	}
-	return ret ?: file_write(PATH("%s/board_env.xml", job->package.name), &text, error);
+	return ret ?: file_save(path_in(job->package, "board_env.xml"), lines_span(text), error);
 }
 
-static void print_modulefile(const char *to, struct text *text)
+static GString *modulefile_lines(const char *to)
 {
-	char word[2 * PATH_MAX + 1];
-	size_t used = 0;
+	g_autoptr(GString) word = g_string_new(NULL);
+	GString *text = g_string_new(NULL);
 
-	for (const char *next = to; *next; next++) {
-		if (strchr(" \"$;[]{}\\", *next))
-			word[used++] = '\\';
-		word[used++] = *next;
-	}
-	word[used] = '\0';
-	text_print(text,
-		   "#%%Module1.0\n"
-		   "module-whatis \"aclhost in place of one vendor BSP's library\"\n"
-		   "setenv " PACKAGE_VARIABLE " %1$s/aclhost\n"
-		   "setenv " BOARDS_VARIABLE " %1$s/fcd\n"
-		   "prepend-path LD_LIBRARY_PATH %1$s/aclhost/linux64/lib\n"
-		   "setenv " LIST_18_VARIABLE " %1$s/fcd\n",
-		   word);
+	for (const char *next = to; *next; next++)
+		g_string_append_printf(word, "%s%c", strchr(" \"$;[]{}\\", *next) ? "\\" : "",
+				       *next);
+	g_string_printf(text,
+			"#%%Module1.0\n"
+			"module-whatis \"aclhost in place of one vendor BSP's library\"\n"
+			"setenv " PACKAGE_VARIABLE " %1$s/aclhost\n"
+			"setenv " BOARDS_VARIABLE " %1$s/fcd\n"
+			"prepend-path LD_LIBRARY_PATH %1$s/aclhost/linux64/lib\n"
+			"setenv " LIST_18_VARIABLE " %1$s/fcd\n",
+			word->str);
+	return text;
 }
 
 /*
- * One that is there is kept, with whatever the user has added, if it has all our lines. That of the
- * first release lacks one, and gains it.
+ * One that is there is kept, with whatever the user has added, if it has all our lines. That of
+ * release 0.1.0 lacks one, and gains it.
  */
-static int write_modulefile(const struct job *job, bool act, struct error *error)
+static int compose_modulefile(const struct job *job, GString **text, struct error *error)
 {
-	struct path path = path_of("%s/modulefile", job->to.name);
-	bool exists = file_status(path.name, NULL).st_mode;
-	struct text text = { 0 }, now;
-	int ret = file_read(path.name, &now, error);
+	g_autoptr(GString) wanted = modulefile_lines(job->to);
+	const char *path = path_in(job->to, "modulefile");
+	int ret = file_load(path, text, error);
 
-	print_modulefile(job->to.name, &text);
-	for_each_line(line, &text) {
-		if (ret || text_has(&now, line.word))
+	for_each_file_line(line, wanted) {
+		if (ret || lines_have(*text, line.word))
 			continue;
-		if (exists && !starts_with(line.word, "setenv " LIST_18_VARIABLE " "))
-			return in_the_way(path.name, error);
-		text_add(&now, line.raw);
+		if (file_mode(path) && !g_str_has_prefix(line.word, "setenv " LIST_18_VARIABLE " "))
+			return in_the_way(path, error);
+		lines_add(*text, line.raw);
 	}
-	return ret || !act ? ret : file_write(path.name, &now, error);
+	return ret;
 }
 
 /* Ours goes first, so that uninstall, which has no record of this, leaves the rest as it was. */
-static int list_first(const struct job *job, const char *name, const char *own,
-		      bool (*is_own)(const char *), struct error *error)
+static int list_first(const char *path, const char *own, bool (*is_own)(const char *),
+		      struct error *error)
 {
-	struct path path = path_of("%s/fcd/%s", job->to.name, name);
-	struct text now, text = { 0 };
-	int ret = file_read(path.name, &now, error);
+	g_autoptr(GString) now = NULL, text = g_string_new(own);
+	int ret = file_load(path, &now, error);
 
-	text_print(&text, "%s\n", own);
-	for_each_line(line, &now)
+	g_string_append_c(text, '\n');
+	for_each_file_line(line, now)
 		if (!is_own(line.word))
-			text_add(&text, line.raw);
-	return ret ?: file_write(path.name, &text, error);
+			lines_add(text, line.raw);
+	return ret ?: file_save(path, lines_span(text), error);
 }
 
 static int find_file(const char *path, const struct stat *status, int type, struct FTW *walk)
@@ -202,81 +208,91 @@ static int find_file(const char *path, const struct stat *status, int type, stru
 
 static int check_places(const struct job *job, struct error *error)
 {
-	const char *root = job->bsp.root.name, *package = job->package.name;
-	struct path mark;
-
-	if (!access(PATH("%s" LIBRARY_FOLDER LIBRARY_18, root), F_OK))
-		return error_set(error, EINVAL, "name the vendor's BSP",
-				 "%.600s is aclhost's package", root);
-	if (access(PATH("%s/%s/.", root, job->bsp.hardware.name), R_OK))
-		return error_set(error, ENOENT, "install the BSP's hardware files",
-				 "cannot read %.400s/%.200s: %m", root, job->bsp.hardware.name);
-	if (strpbrk(job->to.name, ":,"))
-		return error_set(error, EINVAL, "choose another folder",
-				 "search paths and aocl split '%.600s' at ':' or ','",
-				 job->to.name);
-	if (!strcmp(job->to.name, root))
-		return in_the_way(root, error);
+	const char *root = job->bsp->root, *package = job->package;
+	const char *hardware = path_in(root, job->bsp->hardware);
 	/* This link is made first, and tells a package of ours. Any other must hold no file. */
-	file_status(PATH("%s" LIBRARY_FOLDER LIBRARY_18, package), &mark);
-	if (!strcmp(package, job->own.name) ||
-	    (*mark.name != '/' && nftw(package, find_file, 8, FTW_PHYS) > 0))
+	const char *mark = target_of(path_in(package, LIBRARY_FOLDER LIBRARY_18));
+
+	if (!access(path_in(root, LIBRARY_FOLDER LIBRARY_18), F_OK))
+		return error_set(error, EINVAL, "name the vendor's BSP", "%s is aclhost's package",
+				 root);
+	if (access(path_in(hardware, "."), R_OK))
+		return error_set(error, ENOENT, "install the BSP's hardware files",
+				 "cannot read %s: %m", hardware);
+	if (strpbrk(job->to, ":,"))
+		return error_set(error, EINVAL, "choose another folder",
+				 "search paths and aocl split '%s' at ':' or ','", job->to);
+	if (!strcmp(job->to, root))
+		return in_the_way(root, error);
+	if (!strcmp(package, job->own) ||
+	    (*mark != '/' && nftw(package, find_file, 8, FTW_PHYS) > 0))
 		return in_the_way(package, error);
-	return link_hardware(job, false, error) ?: write_modulefile(job, false, error);
+	return 0;
 }
 
+/* Nothing is written until all that may be in the way has been checked. */
 static int make(const struct job *job, struct error *error)
 {
-	int ret = link_software(job, "lib", LIBRARY_18, error);
+	const char *fcd = path_in(job->to, "fcd");
+	const char *library = path_in(path_in(job->package, LIBRARY_FOLDER), job->library);
+	g_autoptr(GString) modulefile = NULL;
+	g_auto(GStrv) entries = NULL;
+	int ret = check_places(job, error) ?: folder_read(job->bsp->root, "[!.]*", &entries, error);
 
-	ret = ret ?: link_software(job, "lib", "[!.]*", error);
-	ret = ret ?: link_software(job, "libexec", "[!.]*", error);
-	ret = ret ?: remove_former_links(job, error);
-	ret = ret ?: link_hardware(job, true, error);
+	ret = ret ?: check_hardware_links(job, entries, error);
+	ret = ret ?: compose_modulefile(job, &modulefile, error);
+
+	ret = ret ?: link_software(job, "linux64/lib", LIBRARY_18, error);
+	ret = ret ?: link_software(job, "linux64/lib", "[!.]*", error);
+	ret = ret ?: link_software(job, "linux64/libexec", "[!.]*", error);
+	ret = ret ?: link_hardware(job, entries, error);
 	ret = ret ?: write_board_env(job, error);
-	ret = ret ?: folder_make(PATH("%s/fcd", job->to.name), NULL, error);
-	ret = ret
-		      ?: list_first(job, OWN_FCD,
-				    PATH("%s" LIBRARY_FOLDER "%s", job->package.name, job->library),
-				    is_own_library, error);
-	ret = ret ?: list_first(job, PACKAGE_LIST, job->package.name, is_own_package, error);
-	return ret ?: write_modulefile(job, true, error);
+	ret = ret ?: folder_make(fcd, NULL, error);
+	ret = ret ?: list_first(path_in(fcd, OWN_FCD), library, is_own_library, error);
+	ret = ret ?: list_first(path_in(fcd, PACKAGE_LIST), job->package, is_own_package, error);
+	return ret ?: file_save(path_in(job->to, "modulefile"), lines_span(modulefile), error);
 }
 
 /* The version does not tell the Standard edition. An SDK keeps its own BSPs in board/. */
-static const char *library_for(const struct bsp *bsp)
+static const char *library_for(const struct board_env *bsp)
 {
-	struct text runtimes = { 0 };
+	g_auto(GStrv) runtimes = runtimes_find(path_in(bsp->root, "../.."), NULL);
 
-	runtimes_search(&runtimes, PATH("%s/../..", bsp->root.name));
-	if (strverscmp(bsp->version.name, "18.1") < 0 || runtimes_need_mmd_14(&runtimes))
+	if (strverscmp(bsp->version, "18.1") < 0 || runtimes_want_mmd_14(runtimes))
 		return LIBRARY_14;
 	return LIBRARY_18;
 }
 
-int package_make(const char *bsp, const char *to, const char *library, struct error *error)
+int package_make(const char *given_bsp, const char *given_to, const char *library,
+		 struct error *error)
 {
+	g_autofree char *own = NULL, *to = NULL;
+	g_auto(BoardEnv) bsp = { 0 };
 	struct job job;
-	int ret = find_package(NULL, &job.own, error) ?: bsp_read(&job.bsp, bsp, error);
+	int ret = package_find(NULL, &own, error) ?: board_env_read(&bsp, given_bsp, error);
 
-	ret = ret ?: absolute_path(to, &job.to, error);
+	ret = ret ?: path_resolve(given_to, &to, error);
 	if (ret)
 		return ret;
-	job.package = path_of("%s/aclhost", job.to.name);
-	job.library = library ?: library_for(&job.bsp);
-	file_status(PATH("%s/hardware", job.package.name), &job.former_hardware);
-	ret = check_places(&job, error) ?: make(&job, error);
+	job = (struct job){
+		.bsp = &bsp,
+		.own = own,
+		.to = to,
+		.package = path_in(to, "aclhost"),
+		.library = library ?: library_for(&bsp),
+		.former_hardware = target_of(path_in(to, "aclhost/hardware")),
+	};
+	ret = make(&job, error);
 	if (ret)
 		return ret;
-	if (*job.bsp.flaw.cause)
-		warn_user("the BSP's board_env.xml was read only up to %s", job.bsp.flaw.cause);
-	if (!job.bsp.types)
-		warn_user("%s is not a BSP that aclhost knows; its boards may not work",
-			  job.bsp.root.name);
-	registry_warn(PATH("%s/fcd", job.to.name), OWN_FCD, "remove that line");
+	if (*bsp.flaw.cause)
+		warn_user("the BSP's board_env.xml was read only up to %s", bsp.flaw.cause);
+	if (!bsp.types)
+		warn_user("%s is not a BSP that aclhost knows; its boards may not work", bsp.root);
+	registry_warn(path_in(to, "fcd"), OWN_FCD, "remove that line");
 	registry_warn(BOARDS_LEGACY, "",
 		      "the runtime always reads it; have root run 'aclhost install'");
-	say("Made %s with %s. Use it with 'module load %s/modulefile'.", job.package.name,
-	    job.library, job.to.name);
+	say("Made %s with %s. Use it with 'module load %s/modulefile'.", job.package, job.library,
+	    to);
 	return 0;
 }

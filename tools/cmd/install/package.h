@@ -6,6 +6,7 @@
 #include "mmd/core/error.h"
 
 /* library is a file name, or NULL to go by the BSP's version and the host's runtimes. */
-int package_make(const char *bsp, const char *to, const char *library, struct error *error);
+int package_make(const char *given_bsp, const char *given_to, const char *library,
+		 struct error *error);
 
 #endif
