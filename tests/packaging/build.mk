@@ -30,7 +30,7 @@ $(INSTALL_PARTS)/linux-%.tar: build/deps/linux-%/stamp
 # The host's package database, cut down to what ours and DKMS depend on: the guest would spend a
 # minute reading the whole of it.
 NEEDED := base-files dpkg-dev gcc kmod libc6:amd64 libelf1:amd64 libkmod2:amd64 libpci3:amd64 \
-	libexpat1:amd64 libudev1:amd64 lsb-release make passwd patch udev
+	libexpat1:amd64 libglib2.0-0:amd64 libudev1:amd64 lsb-release make passwd patch udev
 $(INSTALL_PARTS)/dpkg/status: /var/lib/dpkg/status
 	mkdir -p $(@D)/info $(@D)/updates
 	cp -t $(@D)/info $(addprefix $(<D)/info/,format $(NEEDED:=.list))
