@@ -1,22 +1,7 @@
 // SPDX-License-Identifier: MIT
 #include "tools/command.h"
 
-#include <errno.h>
-
-#include "tools/lib/output.h"
-
-#define MAX_EXPECTED_BOARDS 1024
-
 bool as_json;
-
-int parse_expected_boards(const char *value, long *count, struct error *error)
-{
-	*count = count_parse(value, MAX_EXPECTED_BOARDS);
-	if (*count)
-		return 0;
-	return error_set(error, EINVAL, NULL, "--expect takes 1 to %d boards, not '%.64s'",
-			 MAX_EXPECTED_BOARDS, value);
-}
 
 struct line command_synopsis(const struct command *command)
 {

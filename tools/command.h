@@ -11,6 +11,7 @@
 #define EXIT_USAGE 2
 #define MAX_OPERANDS 2
 #define MAX_OPTIONS 12
+#define MAX_EXPECTED_BOARDS 1024
 
 struct command_option {
 	const char *name;
@@ -49,9 +50,6 @@ extern bool as_json;
 /* clang-format off */
 #define JSON_OPTION { "json", NULL, "Print one JSON object.", .flag = &as_json }
 /* clang-format on */
-
-/* The value of --expect. */
-int parse_expected_boards(const char *value, long *count, struct error *error);
 
 /* In the order of the overview, and ended by NULL. */
 extern const struct command *const commands[];

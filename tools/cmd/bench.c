@@ -2,22 +2,21 @@
 /* aclhost bench */
 #include <errno.h>
 #include <fcntl.h>
+#include <semaphore.h>
+#include <stdatomic.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/param.h>
+#include <time.h>
 #include <unistd.h>
 
 #include "mmd/core/design.h"
 #include "mmd/core/select.h"
 #include "tools/command.h"
-#include "tools/lib/buffer.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
 #include "tools/lib/memtest.h"
 #include "tools/lib/mmd_loader.h"
-#include "tools/lib/paths.h"
 #include "tools/lib/registry.h"
-#include "tools/lib/workload.h"
 
 #define MIN_SIZE 4
 #define MAX_SIZE (1024 * GIB)
@@ -26,12 +25,29 @@
 /* No MMD call tells a board's memory size. This is the least that a supported board has. */
 #define ASSUMED_MEMORY (2 * GIB)
 
+#define WORKLOADS 4
+#define LEAST_WORK_AREA (256 * KIB)
+#define LARGEST_WORK (64 * MIB)
+#define PIECE (64 * KIB)
+#define PATIENCE_S 60
+
 static const char *const page_names[] = { [PAGES_SMALL] = "small", [PAGES_HUGE] = "huge" };
 
 static const char *library;
 static uint64_t max_size = GIB;
 static enum pages pages = PAGES_SMALL;
 static bool with_work;
+
+/* What the status handler reports of queued transfers. It may outlive a wait that gave up. */
+static sem_t ended;
+static atomic_bool failed;
+
+/* Work that was left out has no name. */
+struct workload_result {
+	const char *name, *title;
+	struct measurement measurement;
+	double cpu_ns_per_kib; /* of this process, over both directions */
+};
 
 struct bench {
 	struct mmd mmd;
@@ -44,14 +60,14 @@ struct bench {
 	struct workload_result work[WORKLOADS];
 };
 
+/* The path is kept until exit. */
 static int use_own_library(struct error *error)
 {
-	static struct path path;
-	struct path package = { "" };
-	int ret = find_package(NULL, &package, error);
+	g_autofree char *package = NULL;
+	int ret = package_find(NULL, &package, error);
 
-	path = path_of("%s/linux64/lib/" LIBRARY_18, package.name);
-	library = path.name;
+	if (!ret)
+		library = g_strconcat(package, LIBRARY_FOLDER LIBRARY_18, NULL);
 	return ret;
 }
 
@@ -72,7 +88,7 @@ static int choose_board(struct bench *bench, const char *given, struct error *er
 
 	if (!bench->names.count)
 		return error_set(error, ENODEV, "see 'aclhost list'",
-				 "%.400s finds no board that you may use", library);
+				 "%s finds no board that you may use", library);
 	if (!given)
 		given = bench->names.name[0];
 	/* Older vendors' libraries name their boards acl0 and so on. */
@@ -100,13 +116,20 @@ static int choose_board(struct bench *bench, const char *given, struct error *er
 	return 0;
 }
 
-/* The runtime always sets a status handler, so a library may count on one. */
 static void ignore_status(int handle, void *user_data, aocl_mmd_op_t op, int status)
 {
 	(void)handle, (void)user_data, (void)op, (void)status;
 }
 
-static int transfer(const void *target, bool write, uint64_t offset, char *data, size_t length,
+static void count_end(int handle, void *user_data, aocl_mmd_op_t op, int status)
+{
+	(void)handle, (void)user_data, (void)op;
+	if (status)
+		failed = true;
+	sem_post(&ended);
+}
+
+static int blocking(const void *target, bool write, uint64_t offset, char *data, size_t length,
 		    struct error *error)
 {
 	const struct bench *bench = target;
@@ -119,23 +142,122 @@ static int transfer(const void *target, bool write, uint64_t offset, char *data,
 			 bench->board, write ? "write" : "read", size_format(length).text);
 }
 
-/* The vendor's library remembers only its latest transfer, and its driver has no queue. */
+/* The address serves as the op, since each transfer needs its own. */
+static void start(const struct bench *bench, bool write, uint64_t offset, char *data, size_t length)
+{
+	int handle = bench->handle, interface = bench->memory_interface;
+
+	if (write ? bench->mmd.write(handle, data, length, data, interface, offset)
+		  : bench->mmd.read(handle, data, length, data, interface, offset))
+		count_end(0, NULL, NULL, -EIO);
+}
+
+static int await_ends(const struct bench *bench, size_t count, struct error *error)
+{
+	while (count && !TEMP_FAILURE_RETRY(sem_timedwait(
+				&ended, &(struct timespec){ time(NULL) + PATIENCE_S, 0 })))
+		count--;
+	if (!count && !failed)
+		return 0;
+	return error_set(error, EIO, "see the library's message above", "%s: a queued transfer %s",
+			 bench->board, failed ? "failed" : "did not end");
+}
+
+/* The transfer the other way uses the next part of both memories. */
+static int both(const void *bench, bool write, uint64_t offset, char *data, size_t length,
+		struct error *error)
+{
+	start(bench, write, offset, data, length);
+	start(bench, !write, offset + length, data + length, length);
+	return await_ends(bench, 2, error);
+}
+
+static int queued(const void *bench, bool write, uint64_t offset, char *data, size_t length,
+		  struct error *error)
+{
+	for (size_t at = 0; at < length; at += PIECE)
+		start(bench, write, offset + at, data + at, PIECE);
+	return await_ends(bench, length / PIECE, error);
+}
+
+/* Transfers as programs make them. */
+static const struct workload {
+	const char *name, *title;
+	typeof(blocking) *move;
+	size_t shift;
+} workloads[WORKLOADS] = {
+	{ "plain", "one way", blocking, 0 },
+	{ "odd", "odd address", blocking, 1 },
+	{ "both", "both ways at once", both, 0 },
+	{ "queued", "queued, 64 KiB each", queued, 0 },
+};
+
+/* What one workload has cost so far. */
+struct meter {
+	const struct bench *bench;
+	const struct workload *workload;
+	int64_t *cpu_ns, *bytes;
+};
+
+static int64_t cpu_clock_ns(void)
+{
+	struct timespec now;
+
+	clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+	return now.tv_sec * 1000000000L + now.tv_nsec;
+}
+
+static int metered(const void *target, bool write, uint64_t offset, char *data, size_t length,
+		   struct error *error)
+{
+	const struct meter *meter = target;
+	int64_t before = cpu_clock_ns();
+	int ret = meter->workload->move(meter->bench, write, offset, data, length, error);
+
+	*meter->cpu_ns += cpu_clock_ns() - before;
+	*meter->bytes += (int64_t)length * (meter->workload->move == both ? 2 : 1);
+	return ret;
+}
+
+static int run_workload(const struct bench *bench, const struct workload *workload,
+			const struct memtest *test, struct workload_result *result,
+			struct error *error)
+{
+	int64_t cpu_ns = 0, bytes = 0;
+	const struct meter meter = { bench, workload, &cpu_ns, &bytes };
+	const struct memtest each = { test->name, test->advice, metered, &meter,
+				      .data = test->data + workload->shift };
+	size_t size = MIN(max_size / 2 / PIECE * PIECE, LARGEST_WORK);
+	int ret = memtest_speed(&each, size, &result->measurement, error);
+
+	result->name = workload->name;
+	result->title = workload->title;
+	result->cpu_ns_per_kib = (double)cpu_ns * KIB / (double)bytes;
+	return ret;
+}
+
 static int run_work(struct bench *bench, const struct memtest *test, struct error *error)
 {
-	const struct workload_board board = { &bench->mmd, bench->handle, bench->memory_interface,
-					      .overlaps = bench->dma_mode != NULL };
+	/* The vendor's library remembers only its latest transfer, and its driver has no queue. */
+	bool overlaps = bench->dma_mode;
+	int ret = 0;
 
-	if (!board.overlaps)
+	if (!overlaps)
 		fputs("aclhost: leaving out both ways at once and queued transfers, because another "
 		      "driver may take only one at a time\n",
 		      stderr);
-	return workloads_run(test, &board, max_size, bench->work, error);
+	sem_init(&ended, 0, 0);
+	bench->mmd.set_status_handler(bench->handle, count_end, NULL);
+	for (size_t i = 0; i < WORKLOADS && !ret; i++)
+		if (overlaps || workloads[i].move == blocking)
+			ret = run_workload(bench, &workloads[i], test, &bench->work[i], error);
+	return ret;
 }
 
 static int sweep(struct bench *bench, const struct buffer *buffer, struct error *error)
 {
 	const struct memtest test = { bench->board, "do not trust this board with this library",
-				      transfer, bench, .data = buffer->data };
+				      blocking, bench, .data = buffer->data };
 	const struct mmd *mmd = &bench->mmd;
 	int ret = 0;
 
@@ -143,6 +265,7 @@ static int sweep(struct bench *bench, const struct buffer *buffer, struct error 
 	if (bench->handle < 0)
 		return error_set(error, EIO, "see its message above", "the library cannot open %s",
 				 bench->board);
+	/* The runtime always sets a status handler, so a library may count on one. */
 	mmd->set_status_handler(bench->handle, ignore_status, NULL);
 	if (mmd->get_info(bench->handle, AOCL_MMD_MEMORY_INTERFACE, sizeof(int),
 			  &bench->memory_interface, NULL))
@@ -204,12 +327,11 @@ static void print_table(const struct bench *bench)
 
 static void write_measurement(const struct measurement *m)
 {
-	json_number("size", (int64_t)m->size);
+	json_number("size_bytes", (int64_t)m->size);
 	json_real("write_mb_s", (double)m->size / m->write_us);
 	json_real("read_mb_s", (double)m->size / m->read_us);
 	json_real("write_us", m->write_us);
 	json_real("read_us", m->read_us);
-	json_number("size_bytes", (int64_t)m->size);
 }
 
 static void print_json(const struct bench *bench)
@@ -217,7 +339,6 @@ static void print_json(const struct bench *bench)
 	json_object(NULL);
 	json_text("library", library);
 	json_text("name", bench->board);
-	json_text("board", bench->board);
 	json_text("dma_mode", bench->dma_mode);
 	json_text("pages", page_names[pages]);
 	json_array("results");
@@ -289,7 +410,7 @@ static int set_max_size(const char *value, struct error *error)
 static int check_usage(char *const *operands, struct error *error)
 {
 	(void)operands;
-	if (with_work && max_size < WORKLOAD_LEAST_AREA)
+	if (with_work && max_size < LEAST_WORK_AREA)
 		return error_set(error, EINVAL, NULL,
 				 "--work needs a --max-size of 256 KiB or more");
 	return 0;

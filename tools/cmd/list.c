@@ -5,6 +5,7 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
+#include "tools/lib/output.h"
 
 #define ROW "%-18s %-12s %-35s %-7s %-8s %-10s %-4s %s"
 
@@ -20,12 +21,12 @@ static const char *dma_flags(const struct card *card)
 	return card->info.caps & ACLHOST_CAP_NO_DMA_MODE ? "last" : "each";
 }
 
-/* Empty if it is not known. */
-static struct line base_revision(const struct card *card)
+/* NULL if it is not known. */
+static char *base_revision(const struct card *card)
 {
 	if (card->info.caps & ACLHOST_CAP_PROGRAM)
-		return line_format("0x%08x", card->info.base_id);
-	return (struct line){ "" };
+		return g_strdup_printf("0x%08x", card->info.base_id);
+	return NULL;
 }
 
 static const char *or_dash(const char *text)
@@ -36,14 +37,12 @@ static const char *or_dash(const char *text)
 static void print_row(const struct card *card)
 {
 	const struct aclhost_info *info = &card->info;
-	char memory[32] = "-", link[16] = "-";
+	g_autofree char *memory = g_strdup_printf("%g GiB", (double)info->memory_size / GIB);
+	g_autofree char *link = link_text(card->link);
+	g_autofree char *base = base_revision(card);
 
-	if (info->memory_size)
-		snprintf(memory, sizeof(memory), "%g GiB", (double)info->memory_size / (1 << 30));
-	if (info->link_gen)
-		snprintf(link, sizeof(link), "Gen%u x%u", info->link_gen, info->link_width);
 	printf(ROW, or_dash(card->id.name), card->id.address, or_dash(card_description(card)),
-	       memory, link, or_dash(base_revision(card).text), or_dash(dma_mode(card)),
+	       info->memory_size ? memory : "-", link, or_dash(base), or_dash(dma_mode(card)),
 	       card_state_name(card->state));
 	print_held_by(card);
 	print_below_row(error_line(&card->problem).text);
@@ -62,19 +61,21 @@ static void print_table(const struct inventory *inventory)
 	}
 	printf(ROW "\n", "NAME", "ADDRESS", "DESCRIPTION", "MEMORY", "LINK", "BASE", "DMA",
 	       "STATE");
-	for (size_t i = 0; i < inventory->count; i++)
-		print_row(&inventory->cards[i]);
+	for_each_card(card, inventory)
+		print_row(card);
 }
 
 static void write_card(const struct card *card)
 {
+	g_autofree char *base = base_revision(card);
+
 	json_object(NULL);
 	json_board(&card->id);
 	json_text("description", card_description(card));
 	json_number_if("memory_bytes", card->info.memory_size, (int64_t)card->info.memory_size);
-	json_number_if("link_gen", card->info.link_gen, card->info.link_gen);
-	json_number_if("link_width", card->info.link_width, card->info.link_width);
-	json_text("base_revision", base_revision(card).text);
+	json_number_if("link_gen", card->link.gen, card->link.gen);
+	json_number_if("link_width", card->link.width, card->link.width);
+	json_text("base_revision", base);
 	json_text("quartus_version", card->info.quartus_version);
 	json_text("dma_mode", dma_mode(card));
 	json_text("dma_flags", dma_flags(card));
@@ -88,23 +89,23 @@ static void print_json(const struct inventory *inventory)
 {
 	json_object(NULL);
 	json_array("boards");
-	for (size_t i = 0; i < inventory->count; i++)
-		write_card(&inventory->cards[i]);
+	for_each_card(card, inventory)
+		write_card(card);
 	json_end();
 	json_end();
 }
 
 static int run(char *const *operands, struct error *error)
 {
-	struct inventory inventory;
-	int ret = inventory_take_readable(&inventory, error) ?: inventory_add_unknown(&inventory, error);
+	g_auto(Inventory) inventory = { 0 };
+	int ret = inventory_take_readable(&inventory, error)
+			  ?: inventory_add_unknown(&inventory, error);
 
 	(void)operands;
 	if (!ret && as_json)
 		print_json(&inventory);
 	else if (!ret)
 		print_table(&inventory);
-	inventory_free(&inventory);
 	return ret;
 }
 

@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/param.h>
 #include <unistd.h>
 
 #include "mmd/core/clock.h"
@@ -19,7 +17,7 @@
 #include "tools/lib/program.h"
 #include "tools/lib/sysfs.h"
 
-/* Small enough to be still in the cache when it is looked at. */
+/* Small enough to be still in the cache when it is checked. */
 #define READ_STEP (2 * MIB)
 
 #define MAX_WAIT_S 3600
@@ -27,7 +25,7 @@
 
 static bool all, verify;
 static const char *restore_path;
-static unsigned int wait_ms = BOARD_CLAIM_WAIT_MS;
+static long wait_s = BOARD_CLAIM_WAIT_MS / 1000;
 
 struct scrub {
 	struct board board;
@@ -147,14 +145,16 @@ static int restore(struct board *board, struct error *error)
 /* Finds a board that JTAG has off the bus: the given one, or with NULL any. */
 static bool find_away(const char *given, struct board_id *id)
 {
-	struct line guarded = sysfs_text("misc", ACLHOST_GRANT_NAME, "guarded");
+	g_autofree char *guarded = sysfs_read("misc", ACLHOST_GRANT_NAME, "guarded");
 	int used;
 
-	for (const char *rest = guarded.text;
-	     sscanf(rest, " %31[^@]@%19s%n", id->name, id->address, &used) == 2; rest += used)
-		if ((!given || board_id_matches(id, given)) &&
-		    access(line_format("/dev/%s", id->name).text, F_OK))
+	for (const char *rest = guarded;
+	     sscanf(rest, " %31[^@]@%19s%n", id->name, id->address, &used) == 2; rest += used) {
+		g_autofree char *path = g_strconcat("/dev/", id->name, NULL);
+
+		if ((!given || board_id_matches(id, given)) && access(path, F_OK))
 			return true;
+	}
 	return false;
 }
 
@@ -173,10 +173,10 @@ static int await_return(const char *given, int64_t deadline, struct error *error
 	return 0;
 }
 
-/* A hot-plug host may remove the board while we wait, and bring it back under a new node. */
+/* A hot-plug host may remove the board while we wait, and bring it back with a new device file. */
 static int take_board(struct board *board, const struct board_id *id, struct error *error)
 {
-	int64_t deadline = clock_ms() + wait_ms;
+	int64_t deadline = clock_ms() + wait_s * 1000;
 
 	for (;;) {
 		int ret =
@@ -185,7 +185,7 @@ static int take_board(struct board *board, const struct board_id *id, struct err
 
 		if (ret)
 			return ret;
-		ret = board_claim(board, (unsigned int)MIN(left, ACLHOST_MAX_TIMEOUT_MS), error);
+		ret = board_claim(board, (unsigned int)left, error);
 		if (!ret)
 			return 0;
 		board_close(board);
@@ -260,19 +260,11 @@ static int scrub_cards(struct scrub *scrub, const struct card *cards, size_t cou
 	return failures ? -EIO : 0;
 }
 
-static int get_buffer(struct scrub *scrub, struct error *error)
-{
-	scrub->back = malloc(READ_STEP);
-	if (!scrub->back)
-		return error_set(error, ENOMEM, "end other programs, and try again",
-				 "not enough host memory");
-	return 0;
-}
-
 static int scrub_given(char *const *operands, struct error *error)
 {
-	struct inventory inventory;
-	struct scrub scrub = { 0 };
+	g_auto(Inventory) inventory = { 0 };
+	g_autofree char *back = g_malloc(READ_STEP);
+	struct scrub scrub = { .back = back };
 	int ret = inventory_take(&inventory, error);
 	struct card *cards = inventory.cards;
 
@@ -280,18 +272,14 @@ static int scrub_given(char *const *operands, struct error *error)
 		ret = inventory_find(&inventory, operands[0], &cards, error);
 	else if (!ret && !inventory.count)
 		ret = error_set(error, ENODEV, "see 'aclhost doctor'", "no board found");
-	ret = ret ?: get_buffer(&scrub, error);
-	ret = ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
-	free(scrub.back);
-	inventory_free(&inventory);
-	return ret;
+	return ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
 }
 
 static int run(char *const *operands, struct error *error)
 {
 	/* An index counts the boards on the bus, so it could mean another while one is away. */
 	const char *given = all || board_index_of(operands[0]) >= 0 ? NULL : operands[0];
-	int ret = await_return(given, clock_ms() + wait_ms, error);
+	int ret = await_return(given, clock_ms() + wait_s * 1000, error);
 	struct error others;
 
 	if (!ret)
@@ -317,16 +305,6 @@ static int check_usage(char *const *operands, struct error *error)
 	return 0;
 }
 
-static int parse_wait(const char *value, struct error *error)
-{
-	wait_ms = (unsigned int)count_parse(value, MAX_WAIT_S) * 1000;
-	if (wait_ms)
-		return 0;
-	return error_set(error, EINVAL,
-			 NEXT_STEP("give a whole number of seconds from 1 to %d", MAX_WAIT_S),
-			 "--wait is '%.64s'", value);
-}
-
 const struct command scrub_command = {
 	.name = "scrub",
 	.operands = { "[BOARD|all]" },
@@ -348,7 +326,7 @@ const struct command scrub_command = {
 		  .text = &restore_path },
 		IMAGE_OPTION,
 		{ "wait", "SECONDS", "Wait this long for a board that is held or under JTAG, from 1 to 3600. The default is 3.",
-		  .parse = parse_wait },
+		  .number = &wait_s, .max = MAX_WAIT_S },
 		JSON_OPTION,
 	},
 	.check_usage = check_usage,

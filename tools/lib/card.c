@@ -8,6 +8,7 @@
 #include <string.h>
 
 #include "mmd/core/heat.h"
+#include "tools/lib/file.h"
 #include "tools/lib/holder.h"
 #include "tools/lib/output.h"
 #include "tools/lib/sysfs.h"
@@ -43,17 +44,25 @@ void card_set_info(struct card *card, const struct aclhost_info *info)
 		card->state = info->holder.held ? CARD_HELD : CARD_FREE;
 }
 
+/* By its path, because the slot's figures are outside the card's own folder. */
+static double read_link_figure(const struct card *card, const char *which, const char *figure)
+{
+	g_autofree char *path = g_strdup_printf("/sys/bus/pci/devices/%s/%s_link_%s",
+						card->id.address, which, figure);
+	g_autofree char *text = file_text(path);
+
+	return strtod(text, NULL);
+}
+
 /* From sysfs, because only root may read the link's registers. */
 static struct pcie_link read_link(const struct card *card, const char *which)
 {
 	static const double gigatransfers[] = { 2.5, 5, 8, 16, 32, 64 };
-	g_autofree char *speed_file = g_strconcat(which, "_link_speed", NULL);
-	g_autofree char *width_file = g_strconcat(which, "_link_width", NULL);
-	double speed = strtod(sysfs_text("pci", card->id.address, speed_file).text, NULL);
-	int64_t width = sysfs_number("pci", card->id.address, width_file);
+	double speed = read_link_figure(card, which, "speed");
+	double width = read_link_figure(card, which, "width");
 
 	for (unsigned int i = 0; i < ARRAY_SIZE(gigatransfers); i++)
-		if (speed == gigatransfers[i] && width >= 0)
+		if (speed == gigatransfers[i])
 			return (struct pcie_link){ i + 1, (unsigned int)width };
 	return (struct pcie_link){ 0 };
 }
@@ -74,20 +83,20 @@ static void read_links(struct card *card)
 
 static int read_sensor(const char *name, void *card, struct error *error)
 {
-	struct line millidegrees = sysfs_text("hwmon", name, "temp1_input");
+	g_autofree char *millidegrees = sysfs_read("hwmon", name, "temp1_input");
 
 	(void)error;
-	if (*millidegrees.text)
-		((struct card *)card)->celsius = strtod(millidegrees.text, NULL) / 1000;
+	if (*millidegrees)
+		((struct card *)card)->celsius = strtod(millidegrees, NULL) / 1000;
 	return 0;
 }
 
 void card_read_health(struct card *card)
 {
+	g_autofree char *fault = sysfs_read(DRIVER_NAME, card->id.name, "fault");
 	struct error ignored;
 
-	g_strlcpy(card->fault, sysfs_text(DRIVER_NAME, card->id.name, "fault").text,
-		  sizeof(card->fault));
+	g_strlcpy(card->fault, fault, sizeof(card->fault));
 	card->celsius = NAN;
 	if (*card->id.name)
 		sysfs_each("hwmon", card->id.address, read_sensor, card, &ignored);
@@ -188,6 +197,11 @@ void print_card_details(const struct card *card)
 	print_place_and_design(card);
 	if (card->info.holder.held)
 		print_holder(&card->info);
+}
+
+char *link_text(struct pcie_link link)
+{
+	return link.gen ? g_strdup_printf("Gen%u x%u", link.gen, link.width) : g_strdup("-");
 }
 
 char *clock_text(const struct kernel_clock *clock)

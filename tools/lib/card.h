@@ -90,7 +90,9 @@ void print_below_row(const char *text);
 void print_held_by(const struct card *card);
 /* The lines below it, for the card's place, its design and its holder. */
 void print_card_details(const struct card *card);
-/* Both figures, for g_free(). */
+/* For g_free(): "Gen3 x8", or "-" if it is not known. */
+char *link_text(struct pcie_link link);
+/* For g_free(): the measured figure, and the image's. */
 char *clock_text(const struct kernel_clock *clock);
 
 #endif

@@ -127,8 +127,7 @@ static int add_bound(struct inventory *inventory, bool read_is_enough, struct er
 static void examine_unbound(struct card *card, const struct board_type *type)
 {
 	const char *address = card->id.address;
-	const struct line bound = sysfs_text("pci", address, "driver");
-	const char *driver = bound.text;
+	g_autofree char *driver = sysfs_read("pci", address, "driver");
 
 	if (type->flags & ACLHOST_BOARD_REFUSED) {
 		card->state = CARD_UNSUPPORTED;

@@ -9,6 +9,20 @@
 /* In small pages this goes 32 times round the ring of 128 descriptors, in huge ones twice. */
 #define MEMTEST_AREA (16 * MIB)
 
+#define SMALL_PAGE ((size_t)4096)
+
+enum pages {
+	PAGES_SMALL, /* scattered, as on a host that has been up for a while */
+	PAGES_HUGE,
+};
+
+/* Host memory with a known page size, which decides how long DMA descriptors get. */
+struct buffer {
+	char *data; /* aligned to a huge page; every page is present */
+	void *mapping;
+	size_t mapped;
+};
+
 struct memtest {
 	const char *name;
 	const char *advice; /* the next step after wrong data */
@@ -23,6 +37,10 @@ struct measurement {
 	size_t size;
 	double write_us, read_us; /* medians */
 };
+
+int buffer_get(struct buffer *buffer, size_t size, enum pages pages, struct error *error);
+/* Harmless on a zeroed buffer, and after a failure. */
+void buffer_put(struct buffer *buffer);
 
 /* The transfer for a target that is a struct board. */
 int memtest_board(const void *target, bool write, uint64_t offset, char *data, size_t length,

@@ -53,12 +53,12 @@ int loader_open(struct mmd *mmd, const char *path, struct error *error)
 
 	*mmd = (struct mmd){ .library = dlopen(path, RTLD_NOW) };
 	if (!mmd->library)
-		return error_set(error, ELIBACC, "give the path of an MMD library", "%.800s",
+		return error_set(error, ELIBACC, "give the path of an MMD library", "%s",
 				 dlerror());
 	missing = loader_bind(mmd);
 	if (missing)
 		return error_set(error, ELIBBAD, NULL,
-				 "not an MMD library: %.800s: undefined symbol: %s", path, missing);
+				 "not an MMD library: %s: undefined symbol: %s", path, missing);
 	if (loader_ask_version(mmd))
 		return error_set(error, ELIBBAD, NULL, "%s does not tell its version", path);
 	if (mmd->keeps_memory ? !mmd->program : !mmd->reprogram)

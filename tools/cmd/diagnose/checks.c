@@ -1,5 +1,6 @@
 // SPDX-License-Identifier: MIT
-/* The full test: its checks, and their order. */
+#include "tools/cmd/diagnose/checks.h"
+
 #include <errno.h>
 #include <stdio.h>
 #include <sys/param.h>
@@ -8,8 +9,6 @@
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
 #include "mmd/core/registers.h"
-#include "tools/cmd/diagnose/diagnose.h"
-#include "tools/lib/buffer.h"
 #include "tools/lib/memtest.h"
 #include "tools/lib/sysfs.h"
 
@@ -229,7 +228,7 @@ int diagnose_fully(struct board *board, unsigned int soak_seconds, struct diagno
 		if (i == CHECK_SOAK && !soak_seconds)
 			continue;
 		ret = diagnose_checks[i].run(&exam, error) ?: check_repairs(&exam, error);
-		diagnosis->checks[i] = ret ? VERDICT_FAILED : VERDICT_PASSED;
+		diagnosis->checks[i] = ret ? OUTCOME_FAILED : OUTCOME_PASSED;
 	}
 	buffer_put(&buffer);
 	return ret;

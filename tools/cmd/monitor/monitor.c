@@ -1,17 +1,18 @@
 // SPDX-License-Identifier: MIT
 /* aclhost monitor */
-#include "tools/cmd/monitor/monitor.h"
-
 #include <errno.h>
+#include <inttypes.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/param.h>
+#include <string.h>
 #include <unistd.h>
 
 #include "mmd/core/select.h"
 #include "mmd/core/span.h"
+#include "tools/cmd/monitor/sample.h"
 #include "tools/command.h"
-#include "tools/lib/output.h"
+#include "tools/lib/json.h"
 
 #define DEFAULT_INTERVAL 2.0
 #define FIRST_INTERVAL 1.0
@@ -19,19 +20,121 @@
 #define MAX_INTERVAL 3600.0
 #define MAX_COUNT 1000000000
 
+#define NAME_COLUMN "%-18s"
+
 static bool as_prometheus;
 static double interval;
 static long count; /* 0 is for ever */
 static long expected_boards;
+
+static void print_figure(double value)
+{
+	if (isnan(value))
+		printf(" %10s", "-");
+	else
+		printf(" %10.1f", value);
+}
+
+static void print_status(const struct reading *reading)
+{
+	const struct card *card = reading->card;
+	g_autofree char *link = link_text(card->link);
+
+	printf(NAME_COLUMN " %-8s %-4s", card_label(card), link,
+	       *reading->dma_mode ? reading->dma_mode : "-");
+	print_figure(card->celsius);
+	print_figure(reading->write_mb_s);
+	print_figure(reading->read_mb_s);
+	printf("  %s", card_state_name(card->state));
+	if (*card->fault && strcmp(card->fault, "none") != 0)
+		printf(" (%s)", card->fault);
+	print_held_by(card);
+}
+
+static void print_troubles(const struct reading *reading)
+{
+	struct error warning;
+
+	if (card_warning(reading->card, CARD_TOO_HOT, &warning))
+		print_below_row(error_line(&warning).text);
+	if (reading->card->read_only && reading->card->state != CARD_FAULT)
+		print_below_row(error_line(&reading->card->problem).text);
+	for (size_t i = 0; i < STATISTICS; i++)
+		if (statistics[i].trouble && reading->counts[i] > 0)
+			printf("    %s so far: %" PRId64 "\n", statistics[i].trouble,
+			       reading->counts[i]);
+}
+
+static void print_table(const struct sample *sample)
+{
+	g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(sample->time);
+	g_autofree char *date = g_date_time_format(time, "%F %T");
+
+	puts(date);
+	if (sample->first == sample->end) {
+		puts("No board found.\n");
+		return;
+	}
+	printf(NAME_COLUMN " %-8s %-4s %10s %10s %10s  STATE\n", "BOARD", "LINK", "DMA", "CELSIUS",
+	       "WRITE-MB/S", "READ-MB/S");
+	for_each_reading(reading, sample) {
+		print_status(reading);
+		print_card_details(reading->card);
+		print_troubles(reading);
+	}
+	putchar('\n');
+}
+
+static void write_count(const char *key, int64_t count)
+{
+	json_number_if(key, count >= 0, count);
+}
+
+static void write_reading(const struct reading *reading)
+{
+	const struct card *card = reading->card;
+	struct error warning;
+
+	json_object(NULL);
+	json_board(&card->id);
+	json_text("state", card_state_name(card->state));
+	json_text("fault", card->fault);
+	json_card_details(card);
+	json_number_if("link_gen", card->link.gen, card->link.gen);
+	json_number_if("link_width", card->link.gen, card->link.width);
+	json_text("dma_mode", reading->dma_mode);
+	json_real("celsius", card->celsius);
+	json_problem("warning", card_warning(card, CARD_TOO_HOT, &warning) ? &warning : NULL);
+	json_real("write_mb_s", reading->write_mb_s);
+	json_real("read_mb_s", reading->read_mb_s);
+	json_object("statistics");
+	for (size_t i = 0; i < STATISTICS; i++)
+		write_count(statistics[i].name, reading->counts[i]);
+	json_end();
+	write_count("written_bytes", reading->counts[WRITTEN]);
+	write_count("read_bytes", reading->counts[READ]);
+	json_end();
+}
+
+static void print_json(const struct sample *sample)
+{
+	json_object(NULL);
+	json_number("time", sample->time);
+	json_array("boards");
+	for_each_reading(reading, sample)
+		write_reading(reading);
+	json_end();
+	json_end();
+}
 
 static void print(const struct sample *sample)
 {
 	if (as_prometheus)
 		sample_print_prometheus(sample, expected_boards);
 	else if (as_json)
-		sample_print_json(sample);
+		print_json(sample);
 	else
-		sample_print_table(sample);
+		print_table(sample);
 }
 
 static int run(char *const *operands, struct error *error)
@@ -75,21 +178,6 @@ static int set_interval(const char *value, struct error *error)
 			 MIN_INTERVAL, MAX_INTERVAL, value);
 }
 
-static int set_count(const char *value, struct error *error)
-{
-	count = count_parse(value, MAX_COUNT);
-	if (count)
-		return 0;
-	return error_set(error, EINVAL, NULL,
-			 "--count takes a whole number from 1 to %d, not '%.64s'", MAX_COUNT,
-			 value);
-}
-
-static int set_expected(const char *value, struct error *error)
-{
-	return parse_expected_boards(value, &expected_boards, error);
-}
-
 static int check_usage(char *const *operands, struct error *error)
 {
 	(void)operands;
@@ -118,12 +206,12 @@ const struct command monitor_command = {
 		  "The time between samples, from 0.1 to 3600. The default is 2.",
 		  .parse = set_interval },
 		{ "count", "N", "Stop after N samples. In JSON, rates begin with the second.",
-		  .parse = set_count },
+		  .number = &count, .max = MAX_COUNT },
 		{ "json", NULL, "Print one JSON object a line.", .flag = &as_json },
 		{ "prometheus", NULL, "Print one sample in Prometheus's text format, and exit.",
 		  .flag = &as_prometheus },
 		{ "expect", "N", "With --prometheus, add a metric that says the host should have N boards.",
-		  .parse = set_expected },
+		  .number = &expected_boards, .max = MAX_EXPECTED_BOARDS },
 	},
 	.check_usage = check_usage,
 	.run = run,

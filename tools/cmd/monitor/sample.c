@@ -1,12 +1,12 @@
 // SPDX-License-Identifier: MIT
 /* These figures come from sysfs, which is open to those who may not open the node. */
+#include "tools/cmd/monitor/sample.h"
+
 #include <math.h>
 #include <string.h>
 #include <sys/stat.h>
 
 #include "mmd/core/clock.h"
-#include "tools/cmd/monitor/monitor.h"
-#include "tools/lib/allocate.h"
 #include "tools/lib/sysfs.h"
 
 const struct statistic statistics[STATISTICS] = {
@@ -27,64 +27,24 @@ const struct statistic statistics[STATISTICS] = {
 	  NULL },
 };
 
-static void read_link(struct reading *reading)
-{
-	static const double gigatransfers[] = { 2.5, 5, 8, 16, 32, 64 };
-	const struct card *card = reading->card;
-	double speed;
-
-	/* sysfs would ask a board that is not there. */
-	if (!strcmp(reading->fault.text, "jtag") || !strcmp(reading->fault.text, "link"))
-		return;
-	if (card_has_info(card) && card->info.link_gen) {
-		reading->link_gen = card->info.link_gen;
-		reading->link_width = card->info.link_width;
-		return;
-	}
-	speed = strtod(sysfs_text("pci", card->id.address, "current_link_speed").text, NULL);
-	for (unsigned int i = 0; i < ARRAY_SIZE(gigatransfers); i++) {
-		if (speed == gigatransfers[i]) {
-			reading->link_gen = i + 1;
-			reading->link_width =
-				sysfs_number("pci", card->id.address, "current_link_width");
-		}
-	}
-}
-
-static int read_sensor(const char *name, void *reading, struct error *error)
-{
-	struct line millidegrees = sysfs_text("hwmon", name, "temp1_input");
-
-	(void)error;
-	if (*millidegrees.text)
-		((struct reading *)reading)->celsius = strtod(millidegrees.text, NULL) / 1000;
-	return 0;
-}
-
-static void read_card(struct reading *reading, const struct card *card)
+static void read_card(struct reading *reading, struct card *card)
 {
 	const char *name = card->id.name;
-	struct error ignored;
+	g_autofree char *folder = g_strconcat("/sys/class/" DRIVER_NAME "/", name, NULL);
 	struct stat status;
 
-	*reading = (struct reading){ .card = card,
-				     .fault = sysfs_text(DRIVER_NAME, name, "fault"),
-				     .dma_mode = sysfs_text(DRIVER_NAME, name, "dma_mode"),
-				     .celsius = NAN,
-				     .write_mb_s = NAN,
-				     .read_mb_s = NAN,
-				     .link_gen = -1,
-				     .link_width = -1 };
-	if (*name && !stat(line_format("/sys/class/" DRIVER_NAME "/%s", name).text, &status)) {
+	card_read_health(card);
+	*reading = (struct reading){ .card = card, .write_mb_s = NAN, .read_mb_s = NAN };
+	if (*name && !stat(folder, &status))
 		reading->instance = status.st_ino;
-		sysfs_each("hwmon", card->id.address, read_sensor, reading, &ignored);
+	reading->dma_mode = sysfs_read(DRIVER_NAME, name, "dma_mode");
+	reading->base_id = sysfs_read(DRIVER_NAME, name, "base_id");
+	reading->quartus_version = sysfs_read(DRIVER_NAME, name, "quartus_version");
+	for (size_t i = 0; i < STATISTICS; i++) {
+		g_autofree char *attribute = g_strconcat("statistics/", statistics[i].name, NULL);
+
+		reading->counts[i] = sysfs_number(DRIVER_NAME, name, attribute);
 	}
-	for (size_t i = 0; i < STATISTICS; i++)
-		reading->counts[i] = sysfs_number(
-			DRIVER_NAME, name, line_format("statistics/%s", statistics[i].name).text);
-	reading->base_id = sysfs_text(DRIVER_NAME, name, "base_id");
-	reading->quartus_version = sysfs_text(DRIVER_NAME, name, "quartus_version");
-	read_link(reading);
 }
 
 static double mb_s(int64_t before, int64_t now, int64_t ns)
@@ -112,11 +72,11 @@ int sample_take(struct sample *sample, const struct sample *before, const char *
 	if (ret)
 		return ret;
 	sample->inventory = inventory;
-	sample->first = sample->end = allocate(inventory.count, sizeof(*sample->first));
-	for (size_t i = 0; i < inventory.count; i++) {
-		if (*address && strcmp(address, inventory.cards[i].id.address) != 0)
+	sample->first = sample->end = g_new(struct reading, inventory.count);
+	for_each_card(card, &inventory) {
+		if (*address && strcmp(address, card->id.address) != 0)
 			continue;
-		read_card(sample->end, &inventory.cards[i]);
+		read_card(sample->end, card);
 		find_rates(sample->end++, before, sample->clock_ns - before->clock_ns);
 	}
 	return 0;
@@ -124,7 +84,12 @@ int sample_take(struct sample *sample, const struct sample *before, const char *
 
 void sample_free(struct sample *sample)
 {
+	for_each_reading(reading, sample) {
+		g_free(reading->dma_mode);
+		g_free(reading->base_id);
+		g_free(reading->quartus_version);
+	}
 	inventory_free(&sample->inventory);
-	free(sample->first);
+	g_free(sample->first);
 	*sample = (struct sample){ 0 };
 }

@@ -1,16 +1,22 @@
 // SPDX-License-Identifier: MIT
 /* aclhost tune */
 #include <errno.h>
+#include <fcntl.h>
 #include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 #include "mmd/core/design.h"
-#include "tools/cmd/tune/mode.h"
 #include "tools/command.h"
-#include "tools/lib/buffer.h"
+#include "tools/lib/file.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
 #include "tools/lib/memtest.h"
 #include "tools/lib/output.h"
+#include "tools/lib/sysfs.h"
+
+#define RULES_FOLDER "/etc/udev/rules.d"
 
 #define WARNING                                                                               \
 	"Fast DMA uses features of the DMA engine that the vendor's driver does not. "        \
@@ -33,18 +39,75 @@ static const struct check {
 
 struct tune {
 	struct board board;
-	struct mode mode;
+	int mode_file;	  /* dma_mode in sysfs, which sets the mode now */
+	const char *rule; /* the path of the udev rule, which sets it after a boot */
 	struct buffer small, huge;
 	const char *results[ARRAY_SIZE(checks)]; /* NULL if not tried */
 };
+
+static int cannot(const char *action, const char *path, struct error *error)
+{
+	int code = errno;
+
+	return error_set(error, code, code == EACCES || code == EPERM ? "run this as root" : NULL,
+			 "cannot %s %s: %s", action, path, strerror(code));
+}
+
+static int set_mode(const struct tune *tune, const char *name, struct error *error)
+{
+	if (pwrite(tune->mode_file, name, strlen(name), 0) < 0)
+		return cannot("set the DMA mode of", tune->board.id.name, error);
+	return 0;
+}
+
+/* Safe mode, and no rule. The removal is on disk before a trial that may end in a power cycle. */
+static int make_safe(const struct tune *tune, struct error *error)
+{
+	int ret = set_mode(tune, "safe", error);
+
+	if (!file_mode(tune->rule) || !file_remove(tune->rule, error))
+		return ret;
+	return error_set(error, EIO,
+			 NEXT_STEP("the board is %s now, but remove that rule before the next boot",
+				   ret ? "not safe" : "safe"),
+			 "%s", error->cause);
+}
+
+/* Fast mode until the claim ends. */
+static int try_fast(const struct board *board, struct error *error)
+{
+	struct aclhost_trial trial = { .size = sizeof(trial) };
+
+	if (ioctl(board->fd, ACLHOST_IOCTL_TRY_FAST_DMA, &trial))
+		return cannot("try fast mode on", board->id.name, error);
+	return 0;
+}
+
+/* The subsystem ID keeps the rule off another kind of board in the same slot. */
+static int keep_fast(const struct tune *tune, struct error *error)
+{
+	const char *address = tune->board.id.address;
+	g_autofree char *vendor = sysfs_read("pci", address, "subsystem_vendor");
+	g_autofree char *device = sysfs_read("pci", address, "subsystem_device");
+	g_autofree char *rule = g_strdup_printf(
+		"# This board passed 'aclhost tune'. To undo: aclhost tune %s --off\n"
+		"ACTION==\"add\", SUBSYSTEM==\"" DRIVER_NAME "\", KERNELS==\"%s\", "
+		"ATTRS{subsystem_vendor}==\"%s\", ATTRS{subsystem_device}==\"%s\", "
+		"ATTR{dma_mode}=\"fast\"\n",
+		address, address, vendor, device);
+
+	if (!*vendor || !*device)
+		return error_set(error, EIO, "check that /sys is readable",
+				 "cannot read the subsystem ID of %s", address);
+	return file_save(tune->rule, span_of(rule), error) ?: set_mode(tune, "fast", error);
+}
 
 static void print_json(const struct tune *tune, bool kept, const struct error *problem)
 {
 	json_object(NULL);
 	json_board(&tune->board.id);
-	json_text("board", tune->board.id.name);
 	json_text("dma_mode", dma_mode_name(&tune->board.info));
-	json_text("rule", kept ? tune->mode.rule : NULL);
+	json_text("rule", kept ? tune->rule : NULL);
 	json_object("checks");
 	for (size_t i = 0; i < ARRAY_SIZE(checks); i++)
 		json_text(checks[i].name, tune->results[i]);
@@ -62,8 +125,7 @@ static void report(struct tune *tune, bool kept, const struct error *problem)
 	if (as_json)
 		print_json(tune, kept, problem);
 	else if (kept)
-		printf("%s: fast mode, kept across reboots by %s\n", board->id.name,
-		       tune->mode.rule);
+		printf("%s: fast mode, kept across reboots by %s\n", board->id.name, tune->rule);
 	else
 		printf("%s: %s mode, with no rule for fast mode\n", board->id.name,
 		       dma_mode_name(&board->info));
@@ -109,15 +171,15 @@ static int run_trial(struct tune *tune, struct error *error)
 {
 	struct error cleanup;
 	/* A killed job's kernel may still be writing to memory. */
-	int ret = design_reset(&tune->board, error) ?: mode_reset(&tune->mode, error);
+	int ret = design_reset(&tune->board, error) ?: make_safe(tune, error);
 
 	if (ret)
 		return ret;
-	ret = run_checks(tune, false, error) ?: mode_try_fast(&tune->board, error);
+	ret = run_checks(tune, false, error) ?: try_fast(&tune->board, error);
 	ret = ret ?: run_checks(tune, true, error);
-	ret = ret ?: mode_keep(&tune->mode, error);
+	ret = ret ?: keep_fast(tune, error);
 	if (ret)
-		error_report(mode_reset(&tune->mode, &cleanup), &cleanup);
+		error_report(make_safe(tune, &cleanup), &cleanup);
 	board_release(&tune->board);
 	report(tune, !ret, ret ? error : NULL);
 	return ret;
@@ -128,6 +190,8 @@ static int turn_on(struct tune *tune, struct error *error)
 	struct board *board = &tune->board;
 	int ret;
 
+	if (eaccess(RULES_FOLDER, W_OK))
+		return cannot("write to", RULES_FOLDER, error);
 	if (board->info.caps & ACLHOST_CAP_NO_DMA_MODE)
 		return error_set(
 			error, EOPNOTSUPP, "leave it in safe mode",
@@ -147,25 +211,38 @@ static int turn_on(struct tune *tune, struct error *error)
 /* Needs no claim: the driver changes the mode between a job's transfers. */
 static int turn_off(struct tune *tune, struct error *error)
 {
-	int ret = mode_reset(&tune->mode, error);
+	int ret = make_safe(tune, error);
 
 	if (!ret)
 		report(tune, false, NULL);
 	return ret;
 }
 
+static int tune_board(struct tune *tune, struct error *error)
+{
+	const struct board_id *id = &tune->board.id;
+	g_autofree char *path = g_strdup_printf("/sys/class/" DRIVER_NAME "/%s/dma_mode", id->name);
+	int ret;
+
+	tune->mode_file = open(path, O_WRONLY | O_CLOEXEC);
+	if (tune->mode_file < 0)
+		return cannot("write", path, error);
+	ret = off ? turn_off(tune, error) : turn_on(tune, error);
+	close(tune->mode_file);
+	return ret;
+}
+
 static int run(char *const *operands, struct error *error)
 {
+	g_autofree char *rule = NULL;
 	struct tune tune = { 0 };
 	int ret = inventory_open(&tune.board, operands[0], error);
 
 	if (ret)
 		return ret;
-	ret = mode_open(&tune.mode, &tune.board.id, off, error);
-	if (!ret) {
-		ret = off ? turn_off(&tune, error) : turn_on(&tune, error);
-		mode_close(&tune.mode);
-	}
+	rule = g_strdup_printf(RULES_FOLDER "/70-aclhost-fast-%s.rules", tune.board.id.address);
+	tune.rule = rule;
+	ret = tune_board(&tune, error);
 	board_close(&tune.board);
 	return ret;
 }

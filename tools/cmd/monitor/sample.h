@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
-/* aclhost monitor: samples of the boards, and their three forms. */
-#ifndef TOOLS_MONITOR_MONITOR_H
-#define TOOLS_MONITOR_MONITOR_H
+/* The cards at one moment, with their health, the driver's counters and the rates. */
+#ifndef TOOLS_MONITOR_SAMPLE_H
+#define TOOLS_MONITOR_SAMPLE_H
 
 #include <time.h>
 
@@ -23,9 +23,9 @@ extern const struct statistic {
 struct reading {
 	const struct card *card;
 	ino_t instance; /* changes when the driver binds anew, which restarts the counters */
-	struct line fault, dma_mode, base_id, quartus_version;
-	double celsius, write_mb_s, read_mb_s;
-	int64_t link_gen, link_width, counts[STATISTICS];
+	char *dma_mode, *base_id, *quartus_version;
+	double write_mb_s, read_mb_s;
+	int64_t counts[STATISTICS];
 };
 
 struct sample {
@@ -43,8 +43,6 @@ int sample_take(struct sample *sample, const struct sample *before, const char *
 		struct error *error);
 void sample_free(struct sample *sample);
 
-void sample_print_table(const struct sample *sample);
-void sample_print_json(const struct sample *sample);
 /* expected_boards is 0 if nobody said. */
 void sample_print_prometheus(const struct sample *sample, long expected_boards);
 
