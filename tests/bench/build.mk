@@ -1,5 +1,5 @@
 # SPDX-License-Identifier: MIT
-# BENCH="words" picks rows. PEER_A10 and PEER_S10 name another stack; see docs/performance.md.
+# BENCH="words" picks rows. PEER_A10 and PEER_S10 name another stack; see docs/dev/benchmark.md.
 
 .PHONY: bench bench-doc bench-calibrate bench-parts
 
