@@ -54,7 +54,7 @@ build/examples/mmd_vector_add: build/obj/tests/lib/client/mmd_vector_add.o $(SUP
 	$(link_test)
 
 # Libraries that tests preload, or load in place of an MMD.
-PLAIN_LIBRARIES := $(addprefix build/tests/tools/,bench/fake_mmd.so bench/on_fast.so \
+PLAIN_LIBRARIES := $(addprefix build/tests/tools/,bench/fake_mmd.so tune/on_fast.so \
 	diagnose/dead_line.so inspect/rewrite.so install/interrupt.so \
 	list/other_module.so)
 TEST_PROGRAMS += $(PLAIN_LIBRARIES)

@@ -2,7 +2,7 @@
 # shellcheck shell=bash
 # shellcheck disable=SC2034 # for the tests
 # For a guest with an a10, an s10 and a 520N.
-. tests/tools/operate.sh
+. tests/tools/guest.sh
 
 readonly KIT=0000:01:00.0 S10=0000:02:00.0 N520=0000:03:00.0
 writes=0
