@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: MIT
 /* Run by the build: copies a template, and fills in what the tool's tables say of its commands and
  * findings. */
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -26,11 +27,15 @@ static void roff(const char *request, const char *text)
 
 static void manual_section(const struct command *command)
 {
-	roff(".SS ", line_format("%s %s", command->name, command_synopsis(command).text).text);
+	g_autofree char *usage = command_synopsis(command);
+
+	roff(".SS ", usage);
 	roff("", line_format("%s.", command->summary).text);
 	roff(".PP\n", command->details);
 	for_each_option(option, command) {
-		roff(".TP\n.B ", option_synopsis(option).text);
+		g_autofree char *form = option_synopsis(option);
+
+		roff(".TP\n.B ", form);
 		roff("", option->help);
 	}
 	puts(".PP\nExamples:\n.IP\n.EX");

@@ -1,23 +1,25 @@
 // SPDX-License-Identifier: MIT
 #include "tools/command.h"
 
+#include <glib.h>
+
 bool as_json;
 
-struct line command_synopsis(const struct command *command)
+char *command_synopsis(const struct command *command)
 {
-	struct line line = line_format("[OPTION]...");
+	GString *text = g_string_new(command->name);
 
-	for (int i = MAX_OPERANDS - 1; i >= 0; i--)
-		if (command->operands[i])
-			line = line_format("%s %s", command->operands[i], line.text);
-	return line;
+	for (int i = 0; i < MAX_OPERANDS && command->operands[i]; i++)
+		g_string_append_printf(text, " %s", command->operands[i]);
+	g_string_append(text, " [OPTION]...");
+	return g_string_free(text, FALSE);
 }
 
-struct line option_synopsis(const struct command_option *option)
+char *option_synopsis(const struct command_option *option)
 {
 	if (!option->value)
-		return line_format("--%s", option->name);
+		return g_strdup_printf("--%s", option->name);
 	if (option->value[0] == '[')
-		return line_format("--%s[=%s", option->name, option->value + 1);
-	return line_format("--%s %s", option->name, option->value);
+		return g_strdup_printf("--%s[=%s", option->name, option->value + 1);
+	return g_strdup_printf("--%s %s", option->name, option->value);
 }

@@ -54,10 +54,10 @@ extern bool as_json;
 /* In the order of the overview, and ended by NULL. */
 extern const struct command *const commands[];
 
-/* "BOARD FILE [OPTION]..." */
-struct line command_synopsis(const struct command *command);
-/* "--cable CABLE" */
-struct line option_synopsis(const struct command_option *option);
+/* For g_free(): "program BOARD FILE [OPTION]..." */
+char *command_synopsis(const struct command *command);
+/* For g_free(): "--cable CABLE" */
+char *option_synopsis(const struct command_option *option);
 
 /*
  * If we were started as one of the package's libexec entries, turns aocl's arguments into ours.

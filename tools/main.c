@@ -2,6 +2,7 @@
 /* The command line: picks a subcommand, parses its arguments and reports how it went. */
 #include <errno.h>
 #include <getopt.h>
+#include <glib.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -52,17 +53,22 @@ static void print_wrapped(const char *text, int indent)
 
 static int show_help(const struct command *command)
 {
+	g_autofree char *usage = command_synopsis(command);
 	int width = 0;
 
-	printf("Usage: aclhost %s %s\n%s.\n\n", command->name, command_synopsis(command).text,
-	       command->summary);
+	printf("Usage: aclhost %s\n%s.\n\n", usage, command->summary);
 	print_wrapped(command->details, 0);
 	puts("\nOptions:");
-	for_each_option(option, command)
-		width = MAX(width, (int)strlen(option_synopsis(option).text));
-	for_each_option(option, command)
-		print_wrapped(option->help,
-			      printf("  %-*s  ", width, option_synopsis(option).text));
+	for_each_option(option, command) {
+		g_autofree char *form = option_synopsis(option);
+
+		width = MAX(width, (int)strlen(form));
+	}
+	for_each_option(option, command) {
+		g_autofree char *form = option_synopsis(option);
+
+		print_wrapped(option->help, printf("  %-*s  ", width, form));
+	}
 	puts("\nExamples:");
 	for (const char *line = command->examples; *line; line = strchr(line, '\n') + 1)
 		printf("  %.*s\n", (int)strcspn(line, "\n"), line);
@@ -110,14 +116,13 @@ static int set_option(const struct command *command, int key, struct error *erro
 static int check_operands(const struct command *command, int count, char **operands,
 			  struct error *error)
 {
+	g_autofree char *usage = command_synopsis(command);
 	int least = 0, most = 0;
 
 	for (; most < MAX_OPERANDS && command->operands[most]; most++)
 		least += command->operands[most][0] != '[';
 	if (count < least || count > most)
-		return error_set(error, EINVAL,
-				 NEXT_STEP("usage: aclhost %s %s", command->name,
-					   command_synopsis(command).text),
+		return error_set(error, EINVAL, NEXT_STEP("usage: aclhost %s", usage),
 				 "too %s arguments", count < least ? "few" : "many");
 	return command->check_usage ? command->check_usage(operands, error) : 0;
 }
