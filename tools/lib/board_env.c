@@ -124,20 +124,3 @@ int board_env_base_image(const char *package, const char *variant, char **image,
 			 NEXT_STEP("copy any aocx of that variant to %s/base.aocx", folder),
 			 "the BSP has no base image for %s", variant);
 }
-
-/* The forms with fixed buffers, until their last callers are converted. */
-int bsp_read(struct bsp *bsp, const char *root, struct error *error)
-{
-	g_auto(BoardEnv) env = { 0 };
-	int ret = board_env_read(&env, root, error);
-
-	bsp->root = path_of("%s", env.root);
-	bsp->name = path_of("%s", env.name);
-	bsp->version = path_of("%s", env.version);
-	bsp->hardware = path_of("%s", env.hardware);
-	bsp->variant = path_of("%s", env.variant);
-	bsp->library = path_of("%s", env.library);
-	bsp->types = env.types;
-	bsp->flaw = env.flaw;
-	return ret;
-}

@@ -25,14 +25,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(BoardEnv, board_env_clear)
 int board_env_base_image(const char *package, const char *variant, char **image,
 			 struct error *error);
 
-/* The forms with fixed buffers, until their last callers are converted. */
-struct bsp {
-	struct path root, name, version, hardware, variant;
-	struct path library; /* X, of the first libX_mmd.so that it names */
-	uint32_t types;	     /* of board, whose vendor libraries it names */
-	struct error flaw;   /* in the XML, after all that is needed */
-};
-
-int bsp_read(struct bsp *bsp, const char *root, struct error *error);
-
 #endif

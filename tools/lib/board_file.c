@@ -345,8 +345,8 @@ static const char *read_value(struct board_type *type, const char *key, char *va
 }
 
 /* Not GKeyFile, which needs a [group], minds the case of keys, and refuses a byte order mark. */
-int board_file_parse(struct board_type *type, const char *name, const char *text,
-		     struct error *error)
+static int parse_text(struct board_type *type, const char *name, const char *text,
+		      struct error *error)
 {
 	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
 	unsigned int number = 0;
@@ -392,7 +392,7 @@ static int parse_file(struct board_type *type, const char *path, const GString *
 		if (text->str[i] && !g_ascii_isspace(text->str[i]))
 			return error_set(error, EINVAL, "save it as UTF-8",
 					 "it has zero bytes, as a text in UTF-16 does");
-	return board_file_parse(type, name, text->str, error);
+	return parse_text(type, name, text->str, error);
 }
 
 static int load(const char *path, struct error *error)
@@ -425,13 +425,4 @@ int board_files_load(struct error *error)
 		ret = ret ?: loaded;
 	}
 	return ret;
-}
-
-/* The forms with fixed buffers, until their last callers are converted. */
-void board_file_print(const struct board_type *type, struct text *text)
-{
-	g_autofree char *content = board_file_format(type);
-
-	*text = (struct text){ 0 };
-	text_add(text, span_of(content));
 }

@@ -4,7 +4,6 @@
 #define TOOLS_LIB_BOARD_FILE_H
 
 #include "mmd/core/board_types.h"
-#include "tools/lib/text.h"
 
 #define BOARD_FOLDER "/etc/aclhost"
 
@@ -19,16 +18,10 @@ const char *board_file_path(const char *name);
 int board_file_complete(struct board_type *type, struct error *error);
 /* The text of its file, which the caller frees. */
 char *board_file_format(const struct board_type *type);
-/* The result is complete. The caller frees its bsp. */
-int board_file_parse(struct board_type *type, const char *name, const char *text,
-		     struct error *error);
 
 /* Adds it to the known types, unless another file's type has its cards or there are too many. */
 int board_file_admit(const struct board_type *type, struct error *error);
 /* Reads all files anew. A bad one is left out, and the error is about the first. */
 int board_files_load(struct error *error);
-
-/* The forms with fixed buffers, until their last callers are converted. */
-void board_file_print(const struct board_type *type, struct text *text);
 
 #endif

@@ -6,7 +6,6 @@
 #ifndef TOOLS_LIB_FILE_H
 #define TOOLS_LIB_FILE_H
 
-#include <glob.h>
 #include <sys/stat.h>
 
 #include "mmd/core/span.h"
@@ -16,7 +15,8 @@
 /* Far more than any real file has. It makes an endless one a quick error, -EFBIG. */
 #define FILE_LIMIT_MIB 16
 
-/* A missing file is an empty one, a folder is -EISDIR and a FIFO -ESPIPE. For g_autoptr(GString). */
+/* A missing file is an empty one, a folder is -EISDIR and a FIFO -ESPIPE. For g_autoptr(GString).
+ */
 int file_load(const char *path, GString **content, struct error *error);
 /* For callers to whom an unreadable file is an empty one too. The lines are as from lines_of(). */
 char *file_text(const char *path);
@@ -43,11 +43,5 @@ int file_rename(const char *from, const char *to, struct error *error);
 /* Also an empty folder, and any draft that a killed run has left. It may be missing. */
 int file_remove(const char *path, struct error *error);
 int file_remove_draft(const char *path, struct error *error);
-
-/* The forms with fixed buffers, until their last callers are converted. */
-int folder_list(const char *folder, const char *pattern, glob_t *found, struct error *error);
-int file_read(const char *path, struct text *text, struct error *error);
-struct stat file_status(const char *path, struct path *link);
-int file_write(const char *path, const struct text *text, struct error *error);
 
 #endif

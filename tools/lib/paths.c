@@ -159,13 +159,3 @@ int path_resolve(const char *given, char **path, struct error *error)
 	*path = g_steal_pointer(&real);
 	return 0;
 }
-
-/* The forms with fixed buffers, until their last callers are converted. */
-int absolute_path(const char *given, struct path *path, struct error *error)
-{
-	g_autofree char *real = NULL;
-	int ret = path_resolve(given, &real, error);
-
-	*path = path_of("%s", real ?: "");
-	return ret;
-}

@@ -8,7 +8,6 @@
 #include <stdbool.h>
 
 #include "mmd/core/error.h"
-#include "tools/lib/text.h"
 
 /* Describes errno: "cannot ACTION PATH". */
 int file_error(const char *action, const char *path, struct error *error);
@@ -26,9 +25,5 @@ int path_check_parent(const char *path, struct error *error);
  * The caller frees *path, which is NULL after a failure.
  */
 int path_resolve(const char *given, char **path, struct error *error);
-
-/* The forms with fixed buffers, until their last callers are converted. */
-#define EXPOSED_LINK EXDEV
-int absolute_path(const char *given, struct path *path, struct error *error);
 
 #endif

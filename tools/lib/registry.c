@@ -141,21 +141,3 @@ void registry_warn(const char *folder, const char *except, const char *advice)
 				warn_user("%s still names %s; %s", path, line, advice);
 	}
 }
-
-/* The forms with fixed buffers, until their last callers are converted. */
-int find_package(const char *given, struct path *package, struct error *error)
-{
-	g_autofree char *found = NULL;
-	int ret = package_find(given, &found, error);
-
-	*package = path_of("%s", found ?: "");
-	return ret;
-}
-
-void vendor_modules(struct text *modules)
-{
-	g_auto(GStrv) names = vendor_module_names();
-
-	for_each_string(name, names)
-		text_print(modules, "%s\n", name);
-}

@@ -43,8 +43,4 @@ bool sdk_has_own_list(const char *sdk);
 /* Warns of each .fcd but the one named except that would list our boards again. */
 void registry_warn(const char *folder, const char *except, const char *advice);
 
-/* The forms with fixed buffers, until their last callers are converted. */
-int find_package(const char *given, struct path *package, struct error *error);
-void vendor_modules(struct text *modules);
-
 #endif

@@ -4,7 +4,6 @@
 #define TOOLS_LIB_RUNTIME_H
 
 #include "mmd/runtime/release.h"
-#include "tools/lib/text.h"
 
 #define RUNTIME_LIBRARY "libalteracl.so"
 #define ICD_FOLDER "/etc/OpenCL/vendors"

@@ -90,37 +90,3 @@ bool runtimes_want_mmd_14(char *const *files)
 			return true;
 	return false;
 }
-
-/* The forms with fixed buffers, until their last callers are converted. */
-void runtimes_registered(struct text *names)
-{
-	g_auto(GStrv) found = runtimes_in_icd_files();
-
-	for_each_string(name, found)
-		text_print(names, "%s\n", name);
-}
-
-void runtimes_add(struct text *files, const char *path)
-{
-	struct path real;
-
-	if (realpath(path, real.name) && S_ISREG(file_status(real.name, NULL).st_mode) &&
-	    !strchr(real.name, '\n') && !text_has(files, real.name))
-		text_print(files, "%s\n", real.name);
-}
-
-void runtimes_search(struct text *files, const char *sdk)
-{
-	g_auto(GStrv) found = runtimes_find(sdk, NULL);
-
-	for_each_string(file, found)
-		runtimes_add(files, file);
-}
-
-bool runtimes_need_mmd_14(const struct text *files)
-{
-	for_each_line(file, files)
-		if (runtime_of(file.word).needs_mmd_14)
-			return true;
-	return false;
-}

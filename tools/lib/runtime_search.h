@@ -15,10 +15,4 @@ char **runtimes_in_icd_files(void);
 char **runtimes_find(const char *sdk, const char *extra);
 bool runtimes_want_mmd_14(char *const *files);
 
-/* The forms with fixed buffers, until their last callers are converted. */
-void runtimes_registered(struct text *names);
-void runtimes_add(struct text *files, const char *path);
-void runtimes_search(struct text *files, const char *sdk);
-bool runtimes_need_mmd_14(const struct text *files);
-
 #endif

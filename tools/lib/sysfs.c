@@ -78,11 +78,3 @@ struct pci_ids sysfs_pci_ids(const char *address)
 	udev_unref(udev);
 	return ids;
 }
-
-/* The forms with fixed buffers, until their last callers are converted. */
-struct line sysfs_text(const char *subsystem, const char *name, const char *attribute)
-{
-	g_autofree char *text = sysfs_read(subsystem, name, attribute);
-
-	return line_format("%s", text);
-}

@@ -30,7 +30,4 @@ int sysfs_each(const char *subsystem, const char *address,
 	       int (*visit)(const char *name, void *context, struct error *error), void *context,
 	       struct error *error);
 
-/* The forms with fixed buffers, until their last callers are converted. */
-struct line sysfs_text(const char *subsystem, const char *name, const char *attribute);
-
 #endif
