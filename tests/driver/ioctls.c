@@ -445,6 +445,8 @@ TEST_F_TIMEOUT(random_ioctls, harm_neither_the_host_nor_another_board, HOURS)
 
 	if (other == -ENOENT)
 		SKIP(return, "needs two boards");
+	/* Or ERASE would go as far as an earlier test has declared, past the fitted memory. */
+	ASSERT_EQ(0, close(rebind(claim_board())));
 	caller = fork_member();
 	if (!caller) {
 		close(other);
