@@ -307,7 +307,7 @@ static void check_fit(const struct given_image *file, const struct seen_board *b
 
 void check_boards(const struct doctor *doctor)
 {
-	g_autofree struct seen_board *boards = g_new0(struct seen_board, doctor->chosen_count);
+	struct seen_board *boards = g_new0(struct seen_board, doctor->chosen_count);
 	size_t count = 0;
 
 	for (int i = 0; i < doctor->chosen_count; i++)
@@ -324,4 +324,5 @@ void check_boards(const struct doctor *doctor)
 		g_free(boards[i].rom);
 		g_free(boards[i].fits);
 	}
+	g_free(boards);
 }
