@@ -16,7 +16,7 @@
 #include "tools/lib/sysfs.h"
 
 #define DEVICE "/sys/bus/pci/devices/%s"
-#define DENIED "no permission to read and write its node"
+#define DENIED "no permission to read and write its device file"
 #define GROUP_MAY_USE (S_IRGRP | S_IWGRP)
 
 static bool is_member(const struct passwd *user, const struct group *group)
@@ -49,7 +49,7 @@ static void explain_denial(const char *path, struct error *error)
 {
 	struct stat node;
 
-	/* A cgroup answers EPERM, whatever the node's mode. */
+	/* A cgroup answers EPERM, whatever the file's mode. */
 	if (stat(path, &node) || !access(path, R_OK | W_OK) || errno != EACCES)
 		error_format(error, "ask the scheduler for it, or pass it in",
 			     DENIED ", because this job or container was not given the board");
@@ -63,7 +63,7 @@ static void explain_denial(const char *path, struct error *error)
 }
 
 /* Replaces the error of a failed board_open(), where more can be said. Names no board. */
-static void explain_node(const struct board_id *id, int result, struct error *error)
+static void explain_device_file(const struct board_id *id, int result, struct error *error)
 {
 	g_autofree char *path = g_strconcat("/dev/", id->name, NULL);
 
@@ -74,8 +74,8 @@ static void explain_node(const struct board_id *id, int result, struct error *er
 	else if (result == -ENOENT)
 		error_format(
 			error,
-			"in a container pass this node in, and on the host, when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",
-			"its node is missing from /dev");
+			"in a container pass this device file in, and on the host, when no job runs, run 'sudo rmmod aclhost' and 'sudo modprobe aclhost'",
+			"its device file is missing from /dev");
 }
 
 static struct card *add_card(struct inventory *inventory, const char *address)
@@ -103,7 +103,7 @@ static void examine_bound(struct card *card, const struct board_id *id, bool rea
 		card->state = ret == -EACCES   ? CARD_NO_PERMISSION
 			      : ret == -EPROTO ? CARD_WRONG_MODULE
 					       : CARD_NO_NODE;
-		explain_node(id, ret, &card->problem);
+		explain_device_file(id, ret, &card->problem);
 		return;
 	}
 	card_set_info(card, &board.info);

@@ -196,7 +196,7 @@ const struct command monitor_command = {
 	.operands = { "[BOARD|all]" },
 	.summary = "Watch the boards' state, temperature and traffic",
 	.details = "Repeats until Ctrl-C. It claims no board, disturbs no job and needs no root. "
-		   "Without permission for a board's node it shows all but the holder and the design. "
+		   "Without permission for a board's device file it shows all but the holder and the design. "
 		   "The driver's counters are in the JSON and in the metrics.",
 	.examples = "aclhost monitor\n"
 		    "aclhost monitor acla10_ref0 --interval 10 --json >>board.log\n"

@@ -1,5 +1,5 @@
 // SPDX-License-Identifier: MIT
-/* These figures come from sysfs, which is open to those who may not open the node. */
+/* These figures come from sysfs, which is open to those who may not open the device file. */
 #include "tools/cmd/monitor/sample.h"
 
 #include <math.h>
