@@ -68,6 +68,14 @@ static char take_char(struct reader *reader)
 	return *(*next)++;
 }
 
+static bool skip_block_comment(struct reader *reader)
+{
+	for (char c; (c = take_char(reader));)
+		if (c == '*' && skip(&reader->next, "/"))
+			return true;
+	return false;
+}
+
 /* With a blank for each comment. Returns false if one has no end. */
 static bool take_line(struct reader *reader, GString *line)
 {
@@ -80,9 +88,8 @@ static bool take_line(struct reader *reader, GString *line)
 			break;
 		}
 		if (!quote && c == '/' && skip(&reader->next, "*")) {
-			while ((c = take_char(reader)) != '*' || !skip(&reader->next, "/"))
-				if (!c)
-					return false;
+			if (!skip_block_comment(reader))
+				return false;
 			c = ' ';
 		} else if (quote && c == '\\') {
 			g_string_append_c(line, c);

@@ -163,7 +163,7 @@ static int read_at(const struct image_file *file, size_t offset, char *data, siz
 static int read_twice(const struct image_file *file, size_t offset, char *data, size_t size,
 		      struct error *error)
 {
-	g_autofree char *again = g_malloc(COMPARE_STEP);
+	char *again = g_malloc(COMPARE_STEP);
 	int ret = read_at(file, offset, data, size, error);
 
 	for (size_t done = 0; !ret && done < size; done += COMPARE_STEP) {
@@ -173,15 +173,20 @@ static int read_twice(const struct image_file *file, size_t offset, char *data, 
 		if (!ret && memcmp(again, data + done, step) != 0)
 			ret = changed(file, error);
 	}
+	g_free(again);
 	return ret ?: check_size_and_time(file, error);
 }
 
 int image_file_copy(struct image_file *file, struct error *error)
 {
-	const size_t offset = (size_t)(file->chosen.data - file->bytes.data);
 	const enum image_kind kind = file->image.kind;
+	size_t offset;
 	int ret;
 
+	if (file->chosen.data == file->copy)
+		return 0;
+	offset = (size_t)(file->chosen.data - file->bytes.data);
+	g_free(file->copy);
 	file->copy = g_try_malloc(file->chosen.size);
 	if (!file->copy)
 		return out_of_memory(file->path, error);

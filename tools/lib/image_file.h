@@ -32,8 +32,7 @@ int image_file_open(struct image_file *file, const char *path, struct error *err
 int image_file_choose(struct image_file *file, size_t number, struct error *error);
 /*
  * Reads the chosen image, or else the file, whole into memory that no writer can change, and parses
- * it anew. Only this copy may go to a board, and only checks that come after it count. Call it
- * once.
+ * it anew. Only this copy may go to a board, and only checks that come after it count.
  */
 int image_file_copy(struct image_file *file, struct error *error);
 void image_file_close(struct image_file *file);

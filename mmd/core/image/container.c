@@ -194,7 +194,7 @@ static enum image_kind walk_sections(struct span file, struct span table,
 
 static enum image_kind read_sections(struct span file, const struct wanted *wanted, size_t count)
 {
-	struct span table;
+	struct span table = { 0 };
 	enum image_kind kind = find_table(file, &table);
 
 	if (kind != INTACT)

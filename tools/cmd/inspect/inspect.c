@@ -117,7 +117,7 @@ static int inspect(struct image_file *file, struct listed_image *listed, const c
 
 static int run(char *const *operands, struct error *error)
 {
-	g_autofree struct listed_image *listed = NULL;
+	struct listed_image *listed;
 	struct image_file file;
 	int ret = image_file_open(&file, operands[0], error);
 
@@ -127,6 +127,7 @@ static int run(char *const *operands, struct error *error)
 	ret = list_images(&file, listed, error) ?: inspect(&file, listed, operands[1], error);
 	for (size_t i = 0; i < file.embedded.count; i++)
 		autodiscovery_free(&listed[i].design);
+	g_free(listed);
 	image_file_close(&file);
 	return ret;
 }
