@@ -263,8 +263,7 @@ static int scrub_cards(struct scrub *scrub, const struct card *cards, size_t cou
 static int scrub_given(char *const *operands, struct error *error)
 {
 	g_auto(Inventory) inventory = { 0 };
-	g_autofree char *back = g_malloc(READ_STEP);
-	struct scrub scrub = { .back = back };
+	struct scrub scrub = { .back = g_malloc(READ_STEP) };
 	int ret = inventory_take(&inventory, error);
 	struct card *cards = inventory.cards;
 
@@ -272,7 +271,9 @@ static int scrub_given(char *const *operands, struct error *error)
 		ret = inventory_find(&inventory, operands[0], &cards, error);
 	else if (!ret && !inventory.count)
 		ret = error_set(error, ENODEV, "see 'aclhost doctor'", "no board found");
-	return ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
+	ret = ret ?: scrub_cards(&scrub, cards, all ? inventory.count : 1, error);
+	g_free(scrub.back);
+	return ret;
 }
 
 static int run(char *const *operands, struct error *error)

@@ -286,7 +286,7 @@ static bool diagnose_card(const struct card *card, bool fully, struct diagnosis 
 
 static int diagnose_all(const struct inventory *inventory, bool fully, struct error *error)
 {
-	g_autofree struct diagnosis *all = g_new(struct diagnosis, inventory->count);
+	struct diagnosis *all = g_new(struct diagnosis, inventory->count);
 	bool has_own = has_usable_card(inventory);
 	size_t count = 0, failures = 0;
 	int ret = 0;
@@ -310,6 +310,7 @@ static int diagnose_all(const struct inventory *inventory, bool fully, struct er
 		ret = error_set(error, EIO, "the report says why", "%zu of %zu boards failed",
 				failures, count);
 	print_report(all, count, true, ret ? error : NULL);
+	g_free(all);
 	return ret;
 }
 
