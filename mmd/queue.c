@@ -90,7 +90,9 @@ static int perform(struct session *session, const struct request *request)
 		return 0;
 	gate_enter(session);
 	if (!reload_play_blank(session, request)) {
-		ret = check(board, request, &error) ?: move(board, request, &error);
+		ret = check(board, request, &error);
+		ret = ret ?: runtime_check_fitted(&session->runtime, board, request, &error);
+		ret = ret ?: move(board, request, &error);
 		if (ret == -ENOEXEC)
 			pll_explain_refusal(board, &error);
 		ret = ret ?: reload_hide_hash(session, request, &error);

@@ -52,6 +52,7 @@ void runtime_open(struct runtime_state *state, const struct runtime *caller,
 		.caller = caller,
 		.plays_pll = caller->faults & RUNTIME_HAS_ONE_PLL_NUMBER && !has_pll(board) &&
 			     any_board_has_pll(),
+		.fitted_lock = PTHREAD_MUTEX_INITIALIZER,
 	};
 }
 

@@ -25,6 +25,8 @@ enum runtime_fault {
 	RUNTIME_FILLS_FROM_STACK = 1 << 6,
 	/* It sets the kernel clock only when it programs, which it skips if the hash matches. */
 	RUNTIME_TRUSTS_HASH = 1 << 7,
+	/* It hands out all the memory that a design declares, fitted or not. */
+	RUNTIME_TRUSTS_MEMORY_SIZE = 1 << 8,
 };
 
 struct runtime_release {

@@ -6,6 +6,8 @@
 #ifndef MMD_RUNTIME_RUNTIME_H
 #define MMD_RUNTIME_RUNTIME_H
 
+#include <pthread.h>
+
 #include "mmd/core/design.h"
 #include "mmd/request.h"
 #include "mmd/runtime/release.h"
@@ -29,6 +31,8 @@ struct runtime_state {
 	const struct runtime *caller;
 	bool plays_pll;
 	struct mirrored_range *mirrored;
+	pthread_mutex_t fitted_lock; /* for the next, which our workers use */
+	uint64_t fitted_end;	     /* no address below it repeats another */
 };
 
 /* caller.c */
@@ -62,6 +66,11 @@ bool runtime_absorb_false_unmap(int handle, const struct request *request);
 /* Whether a request that failed may pass for a success. */
 bool runtime_excuses_failure(const struct runtime *caller, const struct request *request);
 void runtime_close(struct runtime_state *state, int handle, struct status_handler handler);
+
+/* memory.c */
+/* -ERANGE for a transfer that reaches memory which the design declares and the card lacks. */
+int runtime_check_fitted(struct runtime_state *state, const struct board *board,
+			 const struct request *request, struct error *error);
 
 /* pll.c */
 void runtime_open(struct runtime_state *state, const struct runtime *caller,

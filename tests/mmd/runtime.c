@@ -1,7 +1,7 @@
 // SPDX-License-Identifier: MIT
 /*
  * The faults of Intel's runtimes, replayed by the stand-in that MMD_RUNTIME names. It needs an
- * Arria 10 and a Stratix 10 of the model.
+ * Arria 10 with 4 of 8 GiB fitted, and a Stratix 10, of the model.
  */
 #include "kselftest_harness.h"
 
@@ -356,6 +356,28 @@ TEST(other_programs_get_none_of_this)
 	ASSERT_TRUE(client_switch_image(&s.board, &good, 0, 0));
 	EXPECT_TRUE(holds(&s.board, LOW, (void *)LOW, QUEUED));
 	EXPECT_TRUE(client_vector_add(&s.board, 1000, 1));
+}
+
+static bool write_across_the_end_of_fitted_memory(void *unused __attribute__((unused)))
+{
+	const size_t end = 4096UL * MIB;
+	struct subject s;
+	struct aocx aocx;
+
+	setenv("ACLHOST_TEST_BOARD", "acla10_ref0", 1);
+	if (!subject_open(&s) || !find_image(&s.board, true, "vector_add-8gib.aocx", &aocx) ||
+	    !client_switch_image(&s.board, &aocx, 0, 0) ||
+	    write_memory(&s.board, end - KIB, pattern(KIB, 1), KIB))
+		return true;
+	fprintf(stderr, "the last KiB is fine\n");
+	write_memory(&s.board, end - KIB, pattern(2 * KIB, 2), 2 * KIB);
+	return true;
+}
+
+TEST(memory_that_is_declared_and_not_fitted_stops_the_job)
+{
+	EXPECT_TRUE(stops_with(write_across_the_end_of_fitted_memory, "repeat from 4 GiB on"));
+	EXPECT_NE(NULL, strstr(captured_errors(), "the last KiB is fine"));
 }
 
 TEST_HARNESS_MAIN
