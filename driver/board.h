@@ -282,6 +282,7 @@ __printf(2, 3) void aclhost_log_caller(struct aclhost_board *board, const char *
 /* fault.c */
 const char *aclhost_fault_name(enum aclhost_fault fault);
 int aclhost_fault_errno(const struct aclhost_board *board);
+int aclhost_base_errno(const struct aclhost_board *board);
 void aclhost_fail(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_forget_fault(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_replace_fault(struct aclhost_board *board, enum aclhost_fault old,

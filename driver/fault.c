@@ -50,6 +50,12 @@ int aclhost_fault_errno(const struct aclhost_board *board)
 	}
 }
 
+/* The same for what needs no design: programming, and the DMA engine. */
+int aclhost_base_errno(const struct aclhost_board *board)
+{
+	return aclhost_is_design_fault(READ_ONCE(board->fault)) ? 0 : aclhost_fault_errno(board);
+}
+
 /* The first fault is the cause of those that follow, unless programming could clear it. */
 static bool supersedes(enum aclhost_fault fault, enum aclhost_fault old)
 {

@@ -59,7 +59,7 @@ static int check_request(struct aclhost_board *board, const struct aclhost_progr
 	bool needs_pll = board->type.family->caps & ACLHOST_CAP_PROGRAM_PLL;
 	bool has_pll = request->flags & ACLHOST_PROGRAM_PLL;
 
-	if (!aclhost_is_design_fault(READ_ONCE(board->fault)) && aclhost_fault_errno(board))
+	if (aclhost_base_errno(board))
 		return aclhost_fault_errno(board);
 	if (!aclhost_can_program(board, board->identity.level))
 		return -EOPNOTSUPP;
@@ -164,7 +164,7 @@ int aclhost_program(struct aclhost_board *board, struct aclhost_program *request
 	int ret = check_request(board, request);
 
 	/* Logic can read memory without being launched. Root may load designs between two jobs. */
-	if (!ret && !READ_ONCE(board->fault) && !uid_eq(board->users.holder, GLOBAL_ROOT_UID))
-		ret = aclhost_erase_for_holder(board);
+	if (!ret && !uid_eq(board->users.holder, GLOBAL_ROOT_UID))
+		ret = aclhost_erase_for_design(board);
 	return ret ?: pin_and_reconfigure(board, request);
 }

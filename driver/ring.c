@@ -400,7 +400,7 @@ static void sleep(struct aclhost_ring *ring, bool draining)
 
 	/* A timeout gives 1 if the condition holds by then, as it does after a lost interrupt. */
 	left = wait_event_killable_timeout(ring->wait,
-					   needs_thread(ring) || READ_ONCE(board->fault),
+					   needs_thread(ring) || aclhost_base_errno(board),
 					   msecs_to_jiffies(TICK_MS));
 	if ((left == 0 || left == 1) && !aclhost_ring_reached(ring, rung) && signalled(ring, rung))
 		aclhost_irq_expected(board, seen);
@@ -431,7 +431,7 @@ static int wait_for(struct aclhost_ring *ring, u32 count, bool is_short, bool dr
 			break;
 		if (!draining && fatal_signal_pending(current))
 			return -EINTR;
-		if (!draining && READ_ONCE(board->fault))
+		if (!draining && aclhost_base_errno(board))
 			return aclhost_fault_errno(board);
 
 		if (READ_ONCE(ring->done) != progress) {

@@ -61,6 +61,15 @@ int aclhost_erase_for_holder(struct aclhost_board *board)
 	return erase_rest(board);
 }
 
+/* A broken design's kernels cannot be reset, so that erase is repeated at the first use. */
+int aclhost_erase_for_design(struct aclhost_board *board)
+{
+	if (!READ_ONCE(board->fault) || !aclhost_needs_erase(board))
+		return aclhost_erase_for_holder(board);
+	forget_erase(&board->users);
+	return aclhost_dma_zero(board, 0, memory_end(board));
+}
+
 int aclhost_erase(struct aclhost_board *board)
 {
 	if (aclhost_fault_errno(board))

@@ -31,6 +31,7 @@ u32 aclhost_design_caps(const struct aclhost_board *board);
 
 /* These need exclusive access. */
 int aclhost_erase_for_holder(struct aclhost_board *board);
+int aclhost_erase_for_design(struct aclhost_board *board);
 int aclhost_erase(struct aclhost_board *board);
 int aclhost_declare_memory(struct aclhost_board *board, u64 end);
 void aclhost_forget_memory_size(struct aclhost_board *board);

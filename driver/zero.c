@@ -44,7 +44,7 @@ int aclhost_dma_zero(struct aclhost_board *board, u64 start, u64 end)
 		}
 		if (fatal_signal_pending(current))
 			ret = -EINTR;
-		ret = ret ?: aclhost_fault_errno(board);
+		ret = ret ?: aclhost_base_errno(board);
 		cond_resched();
 	}
 	ret = ret ?: aclhost_ring_wait(ring, submitted, false);

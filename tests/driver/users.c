@@ -118,6 +118,19 @@ TEST_F_TIMEOUT(users, the_logic_of_another_never_meets_the_data, TIMEOUT_S)
 	EXPECT_EQ(self->size, knob("h2d_bytes"));
 }
 
+TEST_F_TIMEOUT(users, nor_does_it_after_a_load_that_failed, TIMEOUT_S)
+{
+	struct aclhost_claim reply;
+
+	ASSERT_EQ(-EIO, program(self->fd, "vector_add-corrupt.aocx"));
+	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_RELEASE, NULL) ?: setresuid(BOB, 0, 0));
+	ASSERT_EQ(0, claim(self->fd, 0, &reply));
+	ASSERT_EQ(0, program(self->fd, "vector_add.aocx"));
+	EXPECT_EQ(self->size, knob("h2d_bytes"));
+	EXPECT_FALSE(shows_secret(self->fd, self->last));
+	EXPECT_TRUE(kernel_works(self->fd));
+}
+
 TEST_F_TIMEOUT(users, nobody_pays_after_an_erase_that_was_asked_for, TIMEOUT_S)
 {
 	uint64_t end;
