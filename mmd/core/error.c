@@ -14,8 +14,8 @@ void error_format(struct error *error, const char *next, const char *format, ...
 	va_start(args, format);
 	cause = line_vformat(format, args);
 	va_end(args);
-	text_escape(error->cause, sizeof(error->cause), cause.text);
-	text_escape(error->next, sizeof(error->next), step.text);
+	text_fit(error->cause, sizeof(error->cause), cause.text);
+	text_fit(error->next, sizeof(error->next), step.text);
 }
 
 void error_prefix(struct error *error, const char *format, ...)
@@ -27,7 +27,7 @@ void error_prefix(struct error *error, const char *format, ...)
 	line = line_vformat(format, args);
 	va_end(args);
 	line = line_format("%s%s", line.text, error->cause);
-	text_escape(error->cause, sizeof(error->cause), line.text);
+	text_fit(error->cause, sizeof(error->cause), line.text);
 }
 
 void error_advise(struct error *error, const char *format, ...)
@@ -39,7 +39,7 @@ void error_advise(struct error *error, const char *format, ...)
 	line = line_vformat(format, args);
 	va_end(args);
 	line = line_format("%s%s%s", error->next, *error->next ? SEPARATOR : "", line.text);
-	text_escape(error->next, sizeof(error->next), line.text);
+	text_fit(error->next, sizeof(error->next), line.text);
 }
 
 struct line error_line(const struct error *error)

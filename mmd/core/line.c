@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* The length of the printable UTF-8 character at text, or 0. */
@@ -46,13 +47,29 @@ void text_escape(char *out, size_t size, const char *text)
 	out[used] = '\0';
 }
 
+/* A long path stands in the middle of a message, and the reason at its end. */
+void text_fit(char *out, size_t size, const char *text)
+{
+	const size_t length = strlen(text), tail = size / 8;
+	size_t used;
+
+	if (length + sizeof("\\xNN") <= size)
+		return text_escape(out, size, text);
+	text_escape(out, size - 2 * tail, text);
+	used = (size_t)(stpcpy(out + strlen(out), "...") - out);
+	text_escape(out + used, size - used, text + length - tail);
+}
+
 struct line line_vformat(const char *format, va_list args)
 {
 	int saved_errno = errno;
-	struct line raw, line;
+	struct line line;
+	char *raw;
 
-	vsnprintf(raw.text, sizeof(raw.text), format, args);
-	text_escape(line.text, sizeof(line.text), raw.text);
+	if (vasprintf(&raw, format, args) < 0)
+		raw = NULL;
+	text_fit(line.text, sizeof(line.text), raw ?: "out of memory");
+	free(raw);
 	errno = saved_errno;
 	return line;
 }

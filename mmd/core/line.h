@@ -12,6 +12,8 @@ struct line {
 
 /* Copies text, with control characters and broken UTF-8 as \xNN. Cuts it to fit. */
 void text_escape(char *out, size_t size, const char *text);
+/* The same, but cuts the middle. */
+void text_fit(char *out, size_t size, const char *text);
 
 /* Both escape the result, and leave errno alone. */
 struct line line_format(const char *format, ...) __attribute__((format(printf, 1, 2)));

@@ -13,6 +13,15 @@ TEST(messages_are_one_printable_line)
 	EXPECT_STREQ("a\\x0ab\\x1b[0m \\xc2\\x9b \\xff gr\303\274n \\xc3", error_line(&error).text);
 }
 
+TEST(a_long_path_leaves_room_for_the_reason)
+{
+	struct error error;
+
+	error_format(&error, "next", "cannot read /%04000d: why", 0);
+	EXPECT_EQ(0, strncmp(error.cause, "cannot read /000", 16));
+	EXPECT_STREQ(": why; next", strchr(error_line(&error).text, ':') ?: "");
+}
+
 TEST(escapes_are_not_cut_in_half)
 {
 	char text[8];

@@ -27,12 +27,12 @@ struct wanted {
 static int check_status(int fd, const char *path, struct stat *status, struct error *error)
 {
 	if (fstat(fd, status) || !S_ISREG(status->st_mode))
-		return error_set(error, EINVAL, USE_AOCX, "%.400s is not a regular file", path);
+		return error_set(error, EINVAL, USE_AOCX, "%s is not a regular file", path);
 	if (!status->st_size)
-		return error_set(error, ENOEXEC, USE_AOCX, "%.400s is empty", path);
+		return error_set(error, ENOEXEC, USE_AOCX, "%s is empty", path);
 	if (status->st_size > IMAGE_MAX_SIZE)
-		return error_set(error, EFBIG, USE_AOCX,
-				 "%.400s is 4 GiB or more, which no image is", path);
+		return error_set(error, EFBIG, USE_AOCX, "%s is 4 GiB or more, which no image is",
+				 path);
 	return 0;
 }
 
@@ -43,8 +43,8 @@ int image_open(const char *path, struct stat *status, struct error *error)
 	int ret;
 
 	if (fd < 0)
-		return error_set(error, EIO, "check the path and its mode",
-				 "cannot open %.400s: %m", path);
+		return error_set(error, EIO, "check the path and its mode", "cannot open %s: %m",
+				 path);
 	ret = check_status(fd, path, status, error);
 	if (ret)
 		close(fd);
@@ -61,7 +61,7 @@ int image_map(const char *path, struct span *file, struct error *error)
 		return fd;
 	data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, fd, 0);
 	if (data == MAP_FAILED)
-		ret = error_set(error, EIO, NULL, "cannot map %.400s: %m", path);
+		ret = error_set(error, EIO, NULL, "cannot map %s: %m", path);
 	else
 		*file = (struct span){ data, (size_t)status.st_size };
 	close(fd);
@@ -288,7 +288,7 @@ int image_parse(struct image *image, struct span file, const char *label, struct
 	if (image->kind == IMAGE_AOCX || image->kind == IMAGE_FPGA_BIN)
 		return 0;
 	text = image_kind_text(image->kind);
-	error_format(error, text->next_step, "%.400s is %s", label, text->what);
+	error_format(error, text->next_step, "%s is %s", label, text->what);
 	return -ENOEXEC;
 }
 

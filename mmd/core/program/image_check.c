@@ -135,7 +135,7 @@ static int check_family(const struct board *board, const struct image *image, co
 		return 0;
 	return error_set(
 		error, ENOEXEC, "compile it for this board",
-		"%.400s %s the clock settings of a Stratix 10 image (.acl.pll_config), but %s is %s",
+		"%s %s the clock settings of a Stratix 10 image (.acl.pll_config), but %s is %s",
 		label, stratix ? "lacks" : "has", board->id.name, family_title(family));
 }
 
@@ -159,7 +159,7 @@ static int check_variant(const struct board *board, struct span target, const ch
 	if (fits)
 		return 0;
 	return error_set(error, ENOEXEC, "compile it for this board",
-			 "%.400s was compiled for board '%.*s', but %s is the %s", label,
+			 "%s was compiled for board '%.*s', but %s is the %s", label,
 			 span_width(target), target.data, board->id.name, board->info.description);
 }
 
@@ -171,7 +171,7 @@ static int refuse_name(const struct board *board, const struct image *image, con
 		       !check_family(board, image, label, error);
 
 	error_format(error, NEXT_STEP("compile it with -board=%s", name),
-		     "%.400s was compiled for board '%.*s', but %s is '%s'", label,
+		     "%s was compiled for board '%.*s', but %s is '%s'", label,
 		     span_width(image->board), image->board.data, board->id.name, name);
 	if (may_fit)
 		error_advise(
@@ -213,12 +213,12 @@ static int fit_arria_clock(const struct image *image, const struct program_optio
 	if (text.size)
 		return error_set(
 			error, ENOEXEC, "copy or compile it again",
-			"%.400s has malformed clock settings: .acl.pll_config is '%.*s', not a frequency and six settings",
+			"%s has malformed clock settings: .acl.pll_config is '%.*s', not a frequency and six settings",
 			options->label, span_width(text), text.data);
 	if (image->fast_compile || !image->sof.size)
 		return error_set(
 			error, ENOEXEC, bare ? "give the whole aocx" : "compile it again",
-			"%.400s has neither clock settings (.acl.pll_config) nor a full bitstream with its kernels, so they would run on a wrong clock",
+			"%s has neither clock settings (.acl.pll_config) nor a full bitstream with its kernels, so they would run on a wrong clock",
 			options->label);
 	if (choice->method == PROGRAM_PARTIAL)
 		*choice = choose(PROGRAM_JTAG, "%s",
@@ -244,7 +244,7 @@ int program_fit(const struct board *board, const struct image *image,
 	if (choice->method == PROGRAM_JTAG && !image->sof.size)
 		return error_set(
 			error, ENOEXEC, "compile it again",
-			"%s needs JTAG because %s, but %.400s has no full bitstream (.acl.sof)",
+			"%s needs JTAG because %s, but %s has no full bitstream (.acl.sof)",
 			board->id.name, choice->reason, options->label);
 	if (choice->method == PROGRAM_PARTIAL || image->fast_compile)
 		return program_describe(&request, image, &board->info, error);

@@ -209,11 +209,10 @@ int quartus_run(const struct workdir *dir, const char *const *argv, int guard,
 		return ret;
 	if (strchr(path, '='))
 		return error_set(error, ECHILD, NULL,
-				 "cannot start %.400s: rename the folder with the '='", path);
+				 "cannot start %s: rename the folder with the '='", path);
 	ret = spawn(&pid, path, argv, dir, guard);
 	if (ret || !pid)
-		return error_set(error, ECHILD, NULL, "cannot start %.400s: %s", path,
-				 strerror(ret));
+		return error_set(error, ECHILD, NULL, "cannot start %s: %s", path, strerror(ret));
 
 	outcome = await(pid, timeout_s);
 	if (outcome != RUNNING)

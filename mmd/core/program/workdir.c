@@ -94,7 +94,7 @@ int workdir_create(struct workdir *dir, struct error *error)
 		dir->path[0] = '\0';
 	else if (open_output(dir))
 		return 0;
-	error_format(error, ADVICE, "cannot make a temporary folder in %.400s: %m", parent);
+	error_format(error, ADVICE, "cannot make a temporary folder in %s: %m", parent);
 	workdir_remove(dir);
 	return -EIO;
 }
@@ -122,7 +122,7 @@ int workdir_write(const struct workdir *dir, const char *name, struct span data,
 		written = false;
 	if (written)
 		return 0;
-	return error_set(error, EIO, ADVICE, "cannot write %zu bytes to %.400s/%s: %m", data.size,
+	return error_set(error, EIO, ADVICE, "cannot write %zu bytes to %s/%s: %m", data.size,
 			 dir->path, name);
 }
 

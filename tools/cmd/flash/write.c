@@ -144,7 +144,7 @@ static int read_parameter(const struct flash_job *job, const char *name, char va
 		ret = 0;
 	else if (!ret && sscanf(text, " %23[0-9.kKM]", value) != 1)
 		ret = error_set(error, EPROTO, "check the cable with jtagconfig",
-				"jtagconfig gives %s as '%.100s'", name, text);
+				"jtagconfig gives %s as '%s'", name, text);
 	free(output);
 	return ret;
 }

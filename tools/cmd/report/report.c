@@ -23,8 +23,8 @@ static int cannot_write(const char *path, struct error *error)
 {
 	int code = errno;
 
-	return error_set(error, code, "give another FILE, or - for stdout",
-			 "cannot write %.600s: %m", path);
+	return error_set(error, code, "give another FILE, or - for stdout", "cannot write %s: %m",
+			 path);
 }
 
 static int compose(char **text, size_t *size, const struct tm *now, struct error *error)
