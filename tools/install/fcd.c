@@ -64,7 +64,10 @@ int fcd_register(const char *folder, const struct host_goal *goal, struct error 
 	if (access(library, R_OK))
 		return error_set(error, ENOENT, "install aclhost again", "cannot read %s: %m",
 				 library);
-	ret = record_make_folder(folder, error) ?: path_check_folder(folder, error);
+	ret = record_make_folder(folder, error);
+	/* Whoever can change the folder runs code in every OpenCL program. */
+	if (!ret && !record_has(RECORD_FOLDER, folder))
+		ret = path_check_folder(folder, error);
 	ret = ret ?: record_add(RECORD_FOLDER, folder, error) ?: remember_choice(goal, error);
 	return ret ?: edit_file(path, &edit, error);
 }

@@ -46,7 +46,7 @@ static int find_current_folders(struct error *error)
 	return 0;
 }
 
-/* Root leaves one that another user can change to that user. */
+/* Root starts nothing in one that another user can change. */
 static void add_if_changeable(GPtrArray *folders, const char *folder)
 {
 	if (geteuid() ? !eaccess(folder, W_OK) : !path_is_exposed(folder))
@@ -59,7 +59,10 @@ static char **known_folders(void)
 	g_auto(GStrv) recorded = record_names(RECORD_FOLDER);
 	GPtrArray *folders = strings_new();
 
-	add_if_changeable(folders, BOARDS_LEGACY);
+	if (!geteuid() && *recorded)
+		strings_add_once(folders, BOARDS_LEGACY);
+	else
+		add_if_changeable(folders, BOARDS_LEGACY);
 	for_each_string(folder, current)
 		if (geteuid() || !path_is_exposed(folder))
 			strings_add_once(folders, folder);
@@ -114,7 +117,7 @@ static int follow_kernel(const struct host_goal *goal, struct host_types *types,
 	if (!ret && kernel_is_ours())
 		ret = modprobe_blacklist_vendor(types, error);
 	if (!geteuid() && path_is_exposed(current[0]))
-		warn_user("another user can change %s; have its owner run 'aclhost install'",
+		warn_user("another user can change %s; use 'chown root' and 'chmod go-w' on it",
 			  current[0]);
 	ret = ret ?: fcd_set_aside(folders, types, error);
 	return ret ?: sdk_lists_update(folders, current[0], goal, types, error);

@@ -32,11 +32,9 @@ static int record_history(const char *path, struct error *error)
 {
 	g_autofree char *saved = g_strconcat(path, SAVED, NULL);
 	g_autofree char *taken = g_strconcat(path, TAKEN, NULL);
-	g_autofree char *folder = g_path_get_dirname(path);
 	g_autoptr(GString) was = NULL, took = NULL;
-	int ret = path_check_folder(folder, error);
+	int ret = file_load(saved, &was, error) ?: file_load(taken, &took, error);
 
-	ret = ret ?: file_load(saved, &was, error) ?: file_load(taken, &took, error);
 	if (ret)
 		return ret;
 	edit_remember(path, saved, was);

@@ -5,6 +5,7 @@
 #include <glob.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/param.h>
 #include <unistd.h>
 
 #define DRAFT_SUFFIX ".aclhost-new"
@@ -26,16 +27,35 @@ static int read_all(int fd, const char *path, GString *content, struct error *er
 	return size ? file_error("read", path, error) : 0;
 }
 
+/* In a folder that users can change, their links could make root show or copy any file. */
+/* NOLINTNEXTLINE(misc-no-recursion): the count is bounded */
+static int open_through_own_links(const char *path, int links_left)
+{
+	g_autofree char *folder = g_path_get_dirname(path), *next = NULL;
+	int no_link = !geteuid() && path_is_exposed(folder) ? O_NOFOLLOW : 0;
+	int fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | no_link);
+	char target[PATH_MAX] = "";
+	struct stat status;
+	bool is_roots;
+
+	if (fd >= 0 || errno != ELOOP || !no_link || !links_left)
+		return fd;
+	fd = open(path, O_PATH | O_NOFOLLOW | O_CLOEXEC);
+	is_roots = !fstat(fd, &status) && !status.st_uid &&
+		   readlinkat(fd, "", target, sizeof(target) - 1) > 0;
+	close(fd);
+	next = g_build_filename(g_path_is_absolute(target) ? "/" : folder, target, NULL);
+	errno = ELOOP;
+	return is_roots ? open_through_own_links(next, links_left - 1) : -1;
+}
+
 int file_load(const char *path, GString **content, struct error *error)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
-	/* A user's link there could make root show or copy any file. */
-	int no_link = !geteuid() && path_is_exposed(folder) ? O_NOFOLLOW : 0;
 	int fd, ret;
 
 	*content = g_string_new(NULL);
-	fd = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC | no_link);
-	if (fd < 0 && errno == ELOOP && no_link)
+	fd = open_through_own_links(path, MAXSYMLINKS);
+	if (fd < 0 && errno == ELOOP && !geteuid() && path_is_exposed(path))
 		return error_set(
 			error, EPERM, "replace the link by its target, or run this as that user",
 			"root does not read %s, because it is a link that another user can change",
@@ -134,27 +154,46 @@ int folder_make(const char *path, int (*announce)(const char *, struct error *),
 	return ret;
 }
 
-static int check_folder_of(const char *path, struct error *error)
+/*
+ * Where a user could swap a part of the path for a link, root follows none. All changes go through
+ * the open folder, so a later swap changes nothing either.
+ */
+/* NOLINTNEXTLINE(misc-no-recursion): once for each part of the path */
+static int open_folder_of(const char *path)
 {
+	const int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
 	g_autofree char *folder = g_path_get_dirname(path);
+	int above, fd;
 
-	return path_check_folder(folder, error);
+	if (geteuid() || !strcmp(folder, path) || !path_is_exposed(folder))
+		return open(folder, flags);
+	above = open_folder_of(folder);
+	if (above < 0)
+		return -1;
+	fd = openat(above, basename(folder), flags | O_NOFOLLOW);
+	close(above);
+	return fd;
+}
+
+static int folder_error(const char *action, const char *path, struct error *error)
+{
+	if (errno != ENOTDIR || geteuid() || !path_is_exposed(path))
+		return file_error(action, path, error);
+	return error_set(
+		error, EPERM, "replace the link by its target, or run this as that user",
+		"root does not follow a link that another user can change, on the way to %s", path);
 }
 
 /* So that changes reach the disk in the order in which they were made. */
-static void sync_folder_of(const char *path)
+static int sync_and_close(int folder, int result)
 {
-	g_autofree char *folder = g_path_get_dirname(path);
-	int fd = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-
-	if (fd < 0)
-		return;
-	fsync(fd);
-	close(fd);
+	fsync(folder);
+	close(folder);
+	return result;
 }
 
 /* Only root can keep another user's file theirs. */
-static bool make_draft(const char *path, struct span content, const struct stat *like)
+static bool make_draft(int folder, const char *name, struct span content, const struct stat *like)
 {
 	bool keep_owner = like->st_mode && !geteuid(), done;
 	FILE *file;
@@ -163,10 +202,11 @@ static bool make_draft(const char *path, struct span content, const struct stat 
 	if (S_ISLNK(like->st_mode)) {
 		g_autofree char *target = g_strndup(content.data, content.size);
 
-		return !symlink(target, path) &&
-		       (!keep_owner || !lchown(path, like->st_uid, like->st_gid));
+		return !symlinkat(target, folder, name) &&
+		       (!keep_owner ||
+			!fchownat(folder, name, like->st_uid, like->st_gid, AT_SYMLINK_NOFOLLOW));
 	}
-	fd = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+	fd = openat(folder, name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 	file = fd < 0 ? NULL : fdopen(fd, "w");
 	if (!file)
 		return false;
@@ -179,18 +219,18 @@ static bool make_draft(const char *path, struct span content, const struct stat 
 
 int file_put(const char *path, struct span content, const struct stat *like, struct error *error)
 {
-	g_autofree char *draft = g_strconcat(path, DRAFT_SUFFIX, NULL);
-	int ret = check_folder_of(path, error);
+	g_autofree char *draft = g_strconcat(basename(path), DRAFT_SUFFIX, NULL);
+	int folder = open_folder_of(path), ret = 0;
 
-	if (ret)
-		return ret;
-	unlink(draft);
-	if (!make_draft(draft, content, like) || rename(draft, path)) {
+	if (folder < 0)
+		return folder_error("write", path, error);
+	unlinkat(folder, draft, 0);
+	if (!make_draft(folder, draft, content, like) ||
+	    renameat(folder, draft, folder, basename(path))) {
 		ret = file_error("write", path, error);
-		unlink(draft);
+		unlinkat(folder, draft, 0);
 	}
-	sync_folder_of(path);
-	return ret;
+	return sync_and_close(folder, ret);
 }
 
 int file_save(const char *path, struct span content, struct error *error)
@@ -216,34 +256,32 @@ int file_link(const char *path, const char *target, struct error *error)
 /* NFS has no RENAME_NOREPLACE. */
 int file_rename(const char *from, const char *to, struct error *error)
 {
-	int ret = check_folder_of(from, error) ?: check_folder_of(to, error);
+	int folder, ret = 0;
 
-	if (ret)
-		return ret;
 	if (file_mode(to))
 		return error_set(error, EEXIST, "remove one of the two",
 				 "cannot rename %s, because %s exists", from, to);
-	if (rename(from, to))
-		return file_error("rename", from, error);
-	sync_folder_of(to);
-	return 0;
+	folder = open_folder_of(from);
+	if (folder < 0)
+		return folder_error("rename", from, error);
+	if (renameat(folder, basename(from), folder, basename(to)))
+		ret = file_error("rename", from, error);
+	return sync_and_close(folder, ret);
 }
 
 static int remove_entry(const char *path, struct error *error)
 {
 	struct stat status;
-	int ret;
+	int folder, ret = 0;
 
 	if (lstat(path, &status))
 		return errno == ENOENT || errno == ENOTDIR ? 0 : file_error("remove", path, error);
-	ret = S_ISDIR(status.st_mode) ? path_check_parent(path, error)
-				      : check_folder_of(path, error);
-	if (ret)
-		return ret;
-	if (remove(path))
-		return file_error("remove", path, error);
-	sync_folder_of(path);
-	return 0;
+	folder = open_folder_of(path);
+	if (folder < 0)
+		return folder_error("remove", path, error);
+	if (unlinkat(folder, basename(path), S_ISDIR(status.st_mode) ? AT_REMOVEDIR : 0))
+		ret = file_error("remove", path, error);
+	return sync_and_close(folder, ret);
 }
 
 int file_remove_draft(const char *path, struct error *error)

@@ -1,7 +1,7 @@
 /* SPDX-License-Identifier: MIT */
 /*
  * Small files and folders. The caller frees every result, and none is NULL, even after a failure.
- * Each change is atomic and on disk, and root makes none in a folder that a user can change.
+ * Each change is atomic and on disk, and root makes none through a link that a user can change.
  */
 #ifndef TOOLS_LIB_FILE_H
 #define TOOLS_LIB_FILE_H
@@ -38,7 +38,7 @@ int file_save(const char *path, struct span content, struct error *error);
 int file_put(const char *path, struct span content, const struct stat *like, struct error *error);
 /* Makes path a symbolic link, in place of any file that is there. */
 int file_link(const char *path, const char *target, struct error *error);
-/* Fails with -EEXIST if the new name is taken. */
+/* Within one folder. Fails with -EEXIST if the new name is taken. */
 int file_rename(const char *from, const char *to, struct error *error);
 /* Also an empty folder, and any draft that a killed run has left. It may be missing. */
 int file_remove(const char *path, struct error *error);

@@ -16,7 +16,7 @@ int file_error(const char *action, const char *path, struct error *error)
 		advice = "run this as root, or see 'aclhost install --help' for ways without root";
 	else if (code == ENOSPC || code == EDQUOT)
 		advice = "make room there and try again";
-	return error_set(error, code, advice, "cannot %s %.600s: %s", action, path, strerror(code));
+	return error_set(error, code, advice, "cannot %s %s: %s", action, path, strerror(code));
 }
 
 /*

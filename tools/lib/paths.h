@@ -14,10 +14,9 @@ int file_error(const char *action, const char *path, struct error *error);
 
 /* Whether a user other than root can change it, a folder above it, or a link on the way. */
 bool path_is_exposed(const char *path);
-/* Fails with -EPERM, for root only, if the folder is exposed. Every change in file.h asks this. */
+/* Fails with -EPERM, for root only, if the folder is exposed. */
 int path_check_folder(const char *folder, struct error *error);
-/* The same for the folder that holds path, but one like /tmp passes. For making and removing
- * folders. */
+/* The same for the folder that holds path, but one like /tmp passes. For making a folder. */
 int path_check_parent(const char *path, struct error *error);
 
 /*

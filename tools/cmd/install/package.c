@@ -272,6 +272,8 @@ int package_make(const char *given_bsp, const char *given_to, const char *librar
 	int ret = package_find(NULL, &own, error) ?: board_env_read(&bsp, given_bsp, error);
 
 	ret = ret ?: path_resolve(given_to, &to, error);
+	if (!ret && file_mode(to))
+		ret = path_check_folder(to, error);
 	if (ret)
 		return ret;
 	job = (struct job){
