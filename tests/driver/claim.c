@@ -8,7 +8,6 @@
 #include "tests/lib/driver.h"
 #include "tests/model/control.h"
 
-#define STALL_SECONDS "/sys/module/aclhost/parameters/stall_seconds"
 #define KERNEL_SEGMENT 0x20
 
 CLAIMED_FIXTURE(held)

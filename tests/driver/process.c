@@ -107,6 +107,8 @@ FIXTURE_SETUP(during)
 	struct job *job = &self->job;
 
 	ASSERT_TRUE(model_present());
+	/* The engine is held during a fork, however slow the guest is. */
+	ASSERT_EQ(0, write_attribute(STALL_SECONDS, "120"));
 	job->fd = claim_board();
 	job->buffer = map_small_pages(LENGTH);
 	job->expected = map_huge_pages(LENGTH);
@@ -119,6 +121,7 @@ FIXTURE_TEARDOWN(during)
 {
 	set_knob("dma_hold", 0);
 	close(self->job.fd);
+	write_attribute(STALL_SECONDS, "5");
 	EXPECT_EQ(0, pinned_pages());
 }
 

@@ -17,6 +17,8 @@
 #include "driver/uapi/aclhost.h"
 #include "tests/lib/patience.h"
 
+#define STALL_SECONDS "/sys/module/aclhost/parameters/stall_seconds"
+
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
 #define PAGE (4 * KIB)
