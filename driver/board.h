@@ -21,7 +21,7 @@
 #include <linux/pci.h>
 #include <linux/poll.h>
 #include <linux/rwsem.h>
-#include <linux/sched.h>
+#include <linux/sched/signal.h>
 #include <linux/workqueue.h>
 
 #include "channel.h"

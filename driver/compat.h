@@ -8,6 +8,7 @@
 #define ACLHOST_COMPAT_H
 
 #include <linux/aer.h>
+#include <linux/bitfield.h>
 #include <linux/compat.h>
 #include <linux/dma-mapping.h>
 #include <linux/fs.h>
@@ -15,11 +16,20 @@
 #include <linux/idr.h>
 #include <linux/mm.h>
 #include <linux/pci.h>
+#include <linux/poll.h>
 #include <linux/string.h>
 #include <linux/swiotlb.h>
 #include <linux/uaccess.h>
 
 #include "lacks.h"
+
+#ifdef LACKS_POLL_T
+#define __poll_t unsigned int
+#endif
+
+#ifdef LACKS_LE32_GET_BITS
+#define le32_get_bits(value, field) FIELD_GET(field, le32_to_cpu(value))
+#endif
 
 #ifdef LACKS_IDA_ALLOC_RANGE
 #define ida_alloc_range(ida, first, last, gfp) ida_simple_get(ida, first, (last) + 1, gfp)

@@ -2,7 +2,6 @@
 /* A transfer as a pipeline: while the board moves some chunks, we prepare and retire others. */
 #include <linux/delay.h>
 #include <linux/dma-mapping.h>
-#include <linux/sched/signal.h>
 #include <linux/uaccess.h>
 
 #include "board.h"

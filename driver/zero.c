@@ -1,7 +1,5 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* Zeroing board memory at the link's rate, with every descriptor aimed at one buffer. */
-#include <linux/sched/signal.h>
-
 #include "board.h"
 
 #define BATCH_SIZE	SZ_2M
