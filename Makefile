@@ -1,6 +1,10 @@
 # SPDX-License-Identifier: MIT
 # Each folder's build.mk adds its own targets. All output goes under build/.
 
+ifneq ($(filter 3.% 4.0 4.0.%,$(MAKE_VERSION)),)
+$(error aclhost needs GNU make 4.1 or later, and this is $(MAKE_VERSION))
+endif
+
 VERSION := $(shell sed -n 's/^PACKAGE_VERSION="\(.*\)"/\1/p' dkms.conf)
 
 CFLAGS ?= -O2 -g
@@ -17,7 +21,11 @@ all:
 # The objects of the given sources.
 objects = $(patsubst %.c,build/obj/%.o,$(1))
 
-build/obj/%.o: %.c
+build/obj/checked:
+	@packaging/check-toolchain $(CC) $(ALL_CPPFLAGS)
+	@mkdir -p $(@D) && touch $@
+
+build/obj/%.o: %.c | build/obj/checked
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 

@@ -1,7 +1,7 @@
 # SPDX-License-Identifier: MIT
 # FILES="a.c b.h" narrows lint-format and lint-tidy. Warnings are errors with CI=true.
 
-.PHONY: lint lint-circles lint-driver lint-fallbacks lint-format lint-tidy lint-shell lint-python \
+.PHONY: lint lint-circles lint-driver lint-fallbacks lint-oldest lint-format lint-tidy lint-shell lint-python \
 	tidy-files
 
 LINT_TREE = $(shell find . -name build -prune -o -name .git -prune -o -type f -printf '%P\n')
@@ -12,7 +12,7 @@ SCRIPTS = $(shell grep -lIE '^\#(!/.*sh\b| shellcheck shell=)' $(filter-out %.md
 lint:
 	@tests/vm/deps packages build vm test lint
 	@$(MAKE) -k -Otarget $(SUBMAKE_FLAGS) lint-format lint-shell lint-python lint-tidy lint-driver \
-		lint-fallbacks lint-circles
+		lint-fallbacks lint-oldest lint-circles
 
 # Sparse never fails a build, so any diagnostic in the log counts.
 lint-driver: build/deps/kselftest/stamp build/deps/linux-6.1/stamp
@@ -37,6 +37,9 @@ lint-fallbacks: build/lint/lacks.h build/deps/linux-6.1/stamp
 	$(MAKE) -s module KDIR=$(CURDIR)/build/deps/linux-6.1/headers MODULE_DIR=build/lint/fallbacks \
 		cmd_features='cp $(abspath $<) $$@' W=1
 	cmp $< build/lint/fallbacks/driver/lacks.h
+
+# Debian 11's headers are the oldest in Debian's archive.
+lint-oldest: build/guest/5.10/driver/aclhost.ko
 
 lint-circles: lint-driver $(MMD_OBJECTS) $(CORE_OBJECTS) $(TOOL_OBJECTS)
 	@.ci/circles $(filter %.o,$^)
@@ -64,6 +67,6 @@ $(addprefix tidy/,$(filter tests/%.c,$(FILES))): build/deps/kselftest/stamp buil
 # The path analyzer spares the suites: it spends nine tenths of their time in the harness's macros.
 tidy/%: %
 	@clang-tidy --quiet $(if $(CI),--warnings-as-errors='*') \
-		$(if $(findstring TEST_HARNESS_MAIN,$(file <$<)),--checks='-clang-analyzer-*') \
+		$(if $(shell grep -l TEST_HARNESS_MAIN $<),--checks='-clang-analyzer-*') \
 		$< -- -fno-caret-diagnostics $(ALL_CPPFLAGS) $(GLIB_CPPFLAGS) -std=gnu11 -pthread $(KSELFTEST_CFLAGS) \
-		$(if $(findstring qemu/osdep.h,$(file <$<)),$(QEMU_CFLAGS))
+		$(if $(shell grep -l qemu/osdep.h $<),$(QEMU_CFLAGS))

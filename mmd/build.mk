@@ -11,12 +11,16 @@ all: $(MMD_LIBRARIES)
 # So that the libraries leave out the calls of the core that only the tool makes.
 $(CORE_OBJECTS): ALL_CFLAGS += -ffunction-sections -fdata-sections
 
-build/obj/mmd/core/program/cable.o: mmd/core/program/find_cable.tcl
+# The script as a C string. The assembler's .incbin does not survive link-time optimisation.
+build/obj/mmd/core/program/cable.o tidy/mmd/core/program/cable.c: build/obj/mmd/core/program/find_cable.h
+build/obj/%.h: %.tcl
+	@mkdir -p $(@D)
+	sed 's/[\\"?]/\\&/g; s/.*/"&\\n"/' $< >$@
 
 build/lib/libaclhost_mmd.so: build/obj/mmd/api_version.o
 build/lib/libaclhost_mmd_14.so: build/obj/mmd/api_version_14.o
 
-build/obj/mmd/api_version_14.o: mmd/api_version.c
+build/obj/mmd/api_version_14.o: mmd/api_version.c | build/obj/checked
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) -DMMD_14 $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
 

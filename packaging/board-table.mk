@@ -4,7 +4,7 @@
 BOARD_TABLE := driver/uapi/boards.def
 # board_columns EXPRESSION: that expression for each row, without its quotes.
 board_columns = $(subst ",,$(shell $(CC) -E -P -x c $(BOARD_TABLE) \
-	-D'ACLHOST_BOARD(t, f, d, v, s, g, b, package, older, library, ...)=$(1)'))
+	-D'ACLHOST_BOARD(t, f, d, v, s, g, b, package, older, library, ...)=$(1)' 2>/dev/null))
 
 UDEV_RULES := build/udev/70-aclhost.rules udev/70-aclhost-usb-blaster.rules
 all: $(UDEV_RULES)

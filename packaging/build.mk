@@ -14,7 +14,7 @@ $(error PREFIX must be an absolute path without blanks, not '$(PREFIX)')
 endif
 endif
 
-.PHONY: install install-user install-check install-files install-source uninstall dist deb srpm
+.PHONY: install install-user install-check install-files install-source uninstall dist deb srpm rpm
 
 install: install-files install-source
 	$(if $(DESTDIR),,packaging/setup driver $(VERSION))
@@ -38,7 +38,7 @@ install-files: install-check all
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost/docs' docs/*.*
 	install -D -m 644 -t '$(DESTDIR)$(PREFIX)/share/doc/aclhost/docs/dev' docs/dev/*
 	$(RM) -r '$(DESTDIR)$(PREFIX)/share/doc/aclhost/examples'
-	$(foreach folder,container metrics slurm,packaging/copy-tree examples/$(folder) \
+	$(foreach folder,metrics slurm slurm-23.02,packaging/copy-tree examples/$(folder) \
 		'$(DESTDIR)$(PREFIX)/share/doc/aclhost/examples/$(folder)' &&) true
 
 install-source: install-check
@@ -76,3 +76,9 @@ srpm: dist
 		--define '_sourcedir %{_topdir}/..' --define '_srcrpmdir %{_topdir}/..' \
 		$(PACKAGE_DIR)/aclhost.spec
 	$(RM) -r $(PACKAGE_DIR)/rpm
+
+rpm: srpm
+	MAKEFLAGS= rpmbuild --rebuild $(RPMFLAGS) --define '_topdir $(abspath $(PACKAGE_DIR))/rpm' \
+		--define 'debug_package %{nil}' $(PACKAGE_DIR)/aclhost-$(VERSION)-*.src.rpm
+	mv $(PACKAGE_DIR)/rpm/RPMS/*/*.rpm $(PACKAGE_DIR)
+	$(RM) -r $(PACKAGE_DIR)/rpm $(PACKAGE_DIR)/aclhost-$(VERSION)-*.src.rpm

@@ -7,7 +7,8 @@ PACKAGED := Makefile Kbuild dkms.conf $(shell find debian driver mmd packaging t
 .PHONY: install-test-parts
 test-all-parts: install-test-parts
 install-test-parts: build/guest/vendor/aclpci_a10_ref_drv.ko \
-	$(addprefix $(INSTALL_PARTS)/,$(VERSION)/stamp $(VERSION).1/stamp linux-6.1.tar linux-6.12.tar \
+	$(addprefix $(INSTALL_PARTS)/,$(VERSION)/stamp $(VERSION).1/stamp $(VERSION)/rpms $(VERSION).1/rpms \
+		linux-6.1.tar linux-6.12.tar \
 		dpkg/status dkms.deb hot)
 
 # Only the guest installs it: on the host, it would hook into every kernel upgrade.
@@ -18,6 +19,10 @@ build/deps/dkms/dkms.deb:
 $(INSTALL_PARTS)/%/stamp: $(PACKAGED)
 	@mkdir -p $(@D)
 	$(MAKE) deb VERSION=$* PACKAGE_DIR=$(@D) >$(@D)/log 2>&1 || { cat $(@D)/log; false; }
+	@touch $@
+
+$(INSTALL_PARTS)/%/rpms: $(PACKAGED) $(INSTALL_PARTS)/%/stamp
+	tests/packaging/make-rpm VERSION=$* PACKAGE_DIR=$(@D) >$@.log 2>&1 || { cat $@.log; false; }
 	@touch $@
 
 # The headers as one file, because the guest is slow to open each of the host's files.

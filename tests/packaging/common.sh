@@ -34,8 +34,8 @@ logged() {
 	tap_result $status "$1"
 }
 
-# One compile under DKMS is enough, and that is the first of the Debian packages.
-: "${ACLHOST_STANDIN=first upgrade kernel image}"
+# One compile under DKMS for each kind of package is enough.
+: "${ACLHOST_STANDIN=all}"
 
 # stands_in STEP: whether ACLHOST_STANDIN spares this step its compile, which counts as a skip.
 stands_in() {

@@ -24,11 +24,9 @@
 /* Set in every ID, by our driver and by the vendor's library. */
 #define ID_MARK 0x80000000U
 
-__asm__(".pushsection .rodata\n"
-	"finder_text: .incbin \"mmd/core/program/" FINDER "\"\n"
-	".byte 0\n"
-	".popsection");
-extern const char finder_text[] __attribute__((visibility("hidden")));
+static const char finder_text[] =
+#include "build/obj/mmd/core/program/find_cable.h"
+	;
 
 struct chain {
 	struct cable cable; /* its device is the match, else the last FPGA, else 0 */
