@@ -10,7 +10,7 @@ build/deps/qemu/stamp build/deps/kselftest/stamp: build/deps/%/stamp:
 
 # The model must be built from the headers of the very QEMU that loads it.
 QEMU_VERSION := $(shell dpkg-query -W -f '$${source:Version}' qemu-system-x86 2>/dev/null)
-ifneq ($(QEMU_VERSION),$(file <build/deps/qemu/stamp))
+ifneq ($(QEMU_VERSION),$(shell cat build/deps/qemu/stamp 2>/dev/null))
 .PHONY: build/deps/qemu/stamp
 endif
 
@@ -23,8 +23,9 @@ build/deps/linux-debug/stamp: tests/vm/debug.config
 
 # Kbuild takes seconds to find that there is nothing to do, so ask it only after a change.
 build/guest/%/driver/aclhost.ko: build/deps/linux-%/stamp Kbuild $(shell find driver)
-	$(if $(filter 5.10 newest,$*),tests/vm/build-module $*,\
-		$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$*)
+	$(if $(filter newest,$*),tests/vm/build-module $*,\
+		$(MAKE) module KDIR=$(CURDIR)/build/deps/linux-$*/headers MODULE_DIR=build/guest/$* \
+		$(if $(filter 5.10,$*),CC=gcc W=1))
 	@touch -c $@
 
 model: build/tests/tsc-khz
