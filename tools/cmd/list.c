@@ -100,17 +100,22 @@ static int run(char *const *operands, struct error *error)
 	g_auto(Inventory) inventory = { 0 };
 	int ret = inventory_take_readable(&inventory, error)
 			  ?: inventory_add_unknown(&inventory, error);
+	struct inventory shown = inventory;
 
-	(void)operands;
+	if (!ret && operands[0]) {
+		shown.count = 1;
+		ret = inventory_find(&inventory, operands[0], &shown.cards, error);
+	}
 	if (!ret && as_json)
-		print_json(&inventory);
+		print_json(&shown);
 	else if (!ret)
-		print_table(&inventory);
+		print_table(&shown);
 	return ret;
 }
 
 const struct command list_command = {
 	.name = "list",
+	.operands = { "[BOARD]" },
 	.summary = "Show every board and its state",
 	.details = "Below each board are its index, NUMA node and loaded design, and its holder's "
 		   "user, batch job and time of arrival. "

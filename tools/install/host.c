@@ -169,8 +169,12 @@ int host_apply(const struct host_goal *goal, struct host_types *types, struct er
 		ret = trade_boards(goal, types, error);
 	else
 		ret = follow_kernel(goal, types, error);
-	/* Last, because only now can we read the boards that the vendor's module had. */
-	return ret || !goal->runtime ? ret : icd_register(goal, error);
+	/* Late, because only now can we read the boards that the vendor's module had. */
+	if (!ret && goal->runtime)
+		ret = icd_register(goal, error);
+	if (!ret && goal->package && !geteuid())
+		ret = containers_register(goal, host_library(), error);
+	return ret;
 }
 
 static bool is_installed(void)
@@ -289,7 +293,7 @@ int host_undo(bool no_module, bool purge, struct error *error)
 	int ret = fcd_restore(folders, error) ?: fcd_link_aliases("", error);
 
 	if (!ret && !geteuid())
-		ret = modprobe_undo(error) ?: icd_restore(error);
+		ret = modprobe_undo(error) ?: icd_restore(error) ?: containers_restore(error);
 	if (ret)
 		return ret;
 	/* The vendor's library is back, and needs its module even if an SDK's list is stuck. */

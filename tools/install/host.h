@@ -17,8 +17,10 @@ struct host_goal {
 	const char *library; /* its file name; NULL keeps the one that is registered */
 	const char *runtime; /* for the ICD file, from host_find_runtime(); NULL keeps that file */
 	const char *sdk;     /* one with its own list of packages, to be in from now on; or NULL */
-	uint32_t enable;     /* types to opt in from now on */
-	uint32_t release;    /* types to give back to the vendor's stack in this run */
+	char *const *runtimes;	 /* those on this host, from runtimes_find() */
+	const char *sdk_runtime; /* that of the SDK that was named, or NULL */
+	uint32_t enable;	 /* types to opt in from now on */
+	uint32_t release;	 /* types to give back to the vendor's stack in this run */
 	bool needs_14; /* a runtime here does; that decides unless a library is or was named */
 	bool force;    /* register the runtime, whatever designs the boards have */
 	bool no_module, require_module;

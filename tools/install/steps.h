@@ -46,6 +46,10 @@ int icd_check(const struct host_goal *goal, struct error *error);
 int icd_register(const struct host_goal *goal, struct error *error);
 int icd_restore(struct error *error);
 
+/* containers.c: the udev rule that keeps the CDI spec true, and the spec itself. */
+int containers_register(const struct host_goal *goal, const char *library, struct error *error);
+int containers_restore(struct error *error);
+
 /* kernel.c. The kernel is not ours for an ordinary user, nor in a container or a chroot. */
 bool kernel_is_ours(void);
 int kernel_read_types(const struct host_goal *goal, struct host_types *types, struct error *error);

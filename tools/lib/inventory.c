@@ -56,7 +56,7 @@ static void explain_denial(const char *path, struct error *error)
 	else if (!node.st_gid || (node.st_mode & GROUP_MAY_USE) != GROUP_MAY_USE)
 		error_format(
 			error,
-			"unless the operator wants that, apply aclhost's udev rule with 'sudo udevadm trigger --settle --subsystem-match=aclhost'",
+			"unless the operator wants that, apply aclhost's udev rule with 'sudo udevadm trigger --subsystem-match=aclhost'",
 			DENIED ", which is open to no group of users");
 	else
 		explain_group(node.st_gid, error);

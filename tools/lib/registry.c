@@ -22,9 +22,14 @@ const char *const *registry_folders(void)
 }
 
 /* Unlike /proc/self/exe, AT_EXECFN works in a bare chroot. */
+char *own_program(void)
+{
+	return realpath((const char *)getauxval(AT_EXECFN), NULL);
+}
+
 int package_find(const char *given, char **package, struct error *error)
 {
-	g_autofree char *program = realpath((const char *)getauxval(AT_EXECFN), NULL);
+	g_autofree char *program = own_program();
 	g_autofree char *folder = NULL, *own = NULL, *library = NULL;
 	int ret;
 

@@ -23,6 +23,8 @@
 
 /* Besides BOARDS_LEGACY, a runtime reads one of these. NULL follows the last. */
 const char *const *registry_folders(void);
+/* The path of this program, or NULL. The caller frees it. */
+char *own_program(void);
 /* The given board package, or with NULL the one that was installed with this program. The caller
  * frees it. */
 int package_find(const char *given, char **package, struct error *error);

@@ -6,6 +6,7 @@
 #include "mmd/runtime/release.h"
 
 #define RUNTIME_LIBRARY "libalteracl.so"
+#define RUNTIME_IN_SDK "/host/linux64/lib/" RUNTIME_LIBRARY
 #define ICD_FOLDER "/etc/OpenCL/vendors"
 #define FIRST_OPEN_RELEASE RELEASE(2022, 1)
 

@@ -7,7 +7,6 @@
 
 #include "tools/lib/file.h"
 
-#define IN_SDK "/host/linux64/lib/" RUNTIME_LIBRARY
 /* Such as intelFPGA_pro/19.1/hld and altera/aclrte-linux64, and oneAPI's two layouts. */
 #define USUAL_SDKS                                            \
 	"/opt/{{[iI]ntel,altera,aclrte}*{,/*,/*/*,/*/*/hld}," \
@@ -72,9 +71,9 @@ char **runtimes_find(const char *sdk, const char *extra)
 	}
 	for (size_t i = 0; i < ARRAY_SIZE(sdks); i++)
 		if (sdks[i] && *sdks[i])
-			add_file(files, sdks[i], IN_SDK);
+			add_file(files, sdks[i], RUNTIME_IN_SDK);
 	/* sudo and the package managers drop those variables. */
-	glob(USUAL_SDKS IN_SDK, GLOB_BRACE, NULL, &found);
+	glob(USUAL_SDKS RUNTIME_IN_SDK, GLOB_BRACE, NULL, &found);
 	for (size_t i = 0; i < found.gl_pathc; i++)
 		add_file(files, "", found.gl_pathv[i]);
 	globfree(&found);

@@ -307,7 +307,7 @@ static void check_fit(const struct given_image *file, const struct seen_board *b
 
 void check_boards(const struct doctor *doctor)
 {
-	struct seen_board *boards = g_new0(struct seen_board, doctor->chosen_count);
+	struct seen_board *boards = g_new0(struct seen_board, (size_t)doctor->chosen_count);
 	size_t count = 0;
 
 	for (int i = 0; i < doctor->chosen_count; i++)

@@ -65,7 +65,7 @@ static void report(const struct host_types *types, char *const *runtimes)
 /* A later SDK reads a list that we write in any case. */
 static int find_sdk(struct error *error)
 {
-	g_autofree char *sdk = NULL, *commands = NULL;
+	g_autofree char *sdk = NULL, *commands = NULL, *runtime = NULL;
 	int ret = path_resolve(given_sdk, &sdk, error);
 
 	if (ret)
@@ -74,6 +74,8 @@ static int find_sdk(struct error *error)
 	if (access(commands, R_OK))
 		return error_set(error, ENOENT, "name the folder that INTELFPGAOCLSDKROOT names",
 				 "cannot read %s: %m", commands);
+	runtime = g_strconcat(sdk, RUNTIME_IN_SDK, NULL);
+	goal.sdk_runtime = g_intern_string(runtime);
 	if (sdk_has_own_list(sdk)) {
 		goal.sdk = g_intern_string(sdk);
 		goal.library = goal.library ?: LIBRARY_14;
@@ -114,6 +116,7 @@ static int run(char *const *operands, struct error *error)
 	runtimes = runtimes_find(given_sdk, runtime);
 	goal.package = g_intern_string(package);
 	goal.runtime = g_intern_string(runtime);
+	goal.runtimes = runtimes;
 	goal.needs_14 = runtimes_want_mmd_14(runtimes);
 	ret = host_close(host_apply(&goal, &types, error), error);
 	if (!ret)
