@@ -11,3 +11,5 @@ node-test-parts:
 
 slurm-test-parts: node-test-parts
 	@tests/vm/deps debs slurm munge slurmctld slurmd slurm-client
+	@tests/vm/deps root newer-slurm trixie munge slurmctld slurmd slurm-client libelf1 libexpat1 \
+		libglib2.0-0t64 libkmod2 libpci3 bsdutils
