@@ -368,6 +368,11 @@ void aclhost_set_offline(struct aclhost_board *board, enum aclhost_fault fault);
 void aclhost_take_offline(struct aclhost_board *board, enum aclhost_fault fault);
 int aclhost_reset(struct aclhost_board *board, struct file *file);
 
+/* refusal.c */
+extern const struct attribute_group *aclhost_driver_groups[];
+int aclhost_refuse(struct pci_dev *pdev, int error, const char *reason, u32 detail);
+void aclhost_forget_refusal(struct pci_dev *pdev);
+
 /* registers.c */
 int aclhost_registers(struct aclhost_board *board, const struct aclhost_registers *request);
 
@@ -380,7 +385,7 @@ extern const struct pci_device_id aclhost_candidates[];
 int aclhost_types_init(void);
 int aclhost_types_add_ids(struct pci_driver *driver);
 bool aclhost_type_of(struct pci_dev *pdev, struct aclhost_type *type);
-bool aclhost_type_enabled(const struct aclhost_type *type);
+bool aclhost_lacks_opt_in(const struct aclhost_type *type, u32 flag);
 unsigned int aclhost_count_package(const char *package, const struct pci_dev *before);
 int aclhost_first_minor(const char *package);
 

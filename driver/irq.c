@@ -204,7 +204,7 @@ int aclhost_irq_init(struct aclhost_board *board)
 	ret = pci_alloc_irq_vectors(pdev, 1, 1, PCI_IRQ_MSI);
 	if (ret < 0) {
 		pci_err(pdev, "no MSI (%d), which the board needs; is pci=nomsi set?\n", ret);
-		return ret;
+		return aclhost_refuse(pdev, ret, "no-msi", 0);
 	}
 
 	ret = request_irq(pci_irq_vector(pdev, 0), handle_interrupt, 0, KBUILD_MODNAME, board);

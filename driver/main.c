@@ -63,14 +63,24 @@ static struct aclhost_board *alloc_board(struct pci_dev *pdev, const struct aclh
 	return board;
 }
 
-static void __iomem *map_bar(struct pci_dev *pdev, int bar, unsigned long size)
+/* Linux forgets the size of a BAR for which it has no room. */
+static int check_bar(struct pci_dev *pdev, int bar, unsigned long size)
 {
+	if (!pci_resource_start(pdev, bar) || pci_resource_flags(pdev, bar) & IORESOURCE_UNSET) {
+		pci_err(pdev, "BAR %d has no address; reboot with the image loaded, or use pci=realloc\n",
+			bar);
+		return aclhost_refuse(pdev, -ENODEV, "no-address", bar);
+	}
 	if (!(pci_resource_flags(pdev, bar) & IORESOURCE_MEM) ||
 	    pci_resource_len(pdev, bar) < size) {
-		pci_err(pdev, "BAR %d is missing or below %lu bytes: not an OpenCL base image\n",
-			bar, size);
-		return NULL;
+		pci_err(pdev, "BAR %d is below %lu bytes: not an OpenCL base image\n", bar, size);
+		return aclhost_refuse(pdev, -ENODEV, "small-bar", bar);
 	}
+	return 0;
+}
+
+static void __iomem *map_bar(struct pci_dev *pdev, int bar, unsigned long size)
+{
 	return devm_ioremap(&pdev->dev, pci_resource_start(pdev, bar), size);
 }
 
@@ -82,13 +92,13 @@ static int identify(struct aclhost_board *board)
 
 	if (pci_channel_offline(pdev)) {
 		pci_err(pdev, "recovery from a PCIe error failed; remove the device and rescan\n");
-		return -EIO;
+		return aclhost_refuse(pdev, -EIO, "no-answer", 0);
 	}
 
 	board->regs = map_bar(pdev, ACL_BAR_MAIN, ACL_BAR_MAIN_SIZE);
 	board->dma_regs = map_bar(pdev, ACL_BAR_DMA, ACL_BAR_DMA_SIZE);
 	if (!board->regs || !board->dma_regs)
-		return -ENODEV;
+		return -ENOMEM;
 
 	aclhost_load_sticky(board);
 	aclhost_clock_probe(board);
@@ -105,12 +115,12 @@ static int identify(struct aclhost_board *board)
 	version = pci_device_is_present(pdev) ? aclhost_read(board, ACL_VERSION) : U32_MAX;
 	if (version == U32_MAX) {
 		pci_err(pdev, "the board answers all ones; remove the device and rescan, else power-cycle\n");
-		return -ENODEV;
+		return aclhost_refuse(pdev, -ENODEV, "no-answer", 0);
 	}
 	if (!aclhost_version_level(board, version)) {
 		pci_err(pdev, "unknown base image version %#010x; run 'aclhost adopt' on the card's BSP\n",
 			version);
-		return -ENODEV;
+		return aclhost_refuse(pdev, -ENODEV, "version", version);
 	}
 	return 0;
 }
@@ -195,6 +205,7 @@ static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 	struct aclhost_type type;
 	int ret;
 
+	aclhost_forget_refusal(pdev);
 	if (!aclhost_type_of(pdev, &type)) {
 		pci_info(pdev, "unknown IDs; 'aclhost adopt' can describe the card\n");
 		return -ENODEV;
@@ -203,15 +214,20 @@ static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 		pci_notice(pdev, "%s is not supported\n", type.description);
 		return -ENODEV;
 	}
-	if (!aclhost_type_enabled(&type)) {
+	if (aclhost_lacks_opt_in(&type, ACLHOST_BOARD_OPT_IN)) {
 		pci_notice(pdev, "%s left alone until you opt in; run 'aclhost list'\n",
 			   type.description);
 		return -ENODEV;
 	}
 
+	ret = check_bar(pdev, ACL_BAR_MAIN, ACL_BAR_MAIN_SIZE) ?:
+	      check_bar(pdev, ACL_BAR_DMA, ACL_BAR_DMA_SIZE);
+	if (ret)
+		return ret;
+
 	board = alloc_board(pdev, &type);
 	if (!board)
-		return -ENOMEM;
+		return aclhost_refuse(pdev, -ENOMEM, "error", ENOMEM);
 	pci_set_drvdata(pdev, board);
 
 	aclhost_restore_bars(pdev);
@@ -220,8 +236,10 @@ static int aclhost_probe(struct pci_dev *pdev, const struct pci_device_id *id)
 		goto put_board;
 	pci_clear_master(pdev);
 	ret = pci_request_mem_regions(pdev, KBUILD_MODNAME);
-	if (ret)
+	if (ret) {
+		aclhost_refuse(pdev, ret, "reserved", 0);
 		goto disable;
+	}
 	ret = identify(board);
 	if (ret)
 		goto release_regions;
@@ -239,7 +257,7 @@ disable:
 	pci_disable_device(pdev);
 put_board:
 	put_device(&board->dev);
-	return ret;
+	return aclhost_refuse(pdev, ret, "error", -ret);
 }
 
 static void aclhost_remove(struct pci_dev *pdev)
@@ -273,6 +291,7 @@ static struct pci_driver aclhost_driver = {
 	.remove = aclhost_remove,
 	.shutdown = aclhost_shutdown,
 	.err_handler = &aclhost_error_handlers,
+	.groups = aclhost_driver_groups,
 	.driver.pm = &aclhost_pm_ops,
 };
 

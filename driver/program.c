@@ -63,6 +63,8 @@ static int check_request(struct aclhost_board *board, const struct aclhost_progr
 		return aclhost_fault_errno(board);
 	if (!aclhost_can_program(board, board->identity.level))
 		return -EOPNOTSUPP;
+	if (aclhost_lacks_opt_in(&board->type, ACLHOST_BOARD_PROGRAM_OPT_IN))
+		return -EPERM;
 	if (!request->length || request->length > board->type.family->max_bitstream_size ||
 	    !IS_ALIGNED(request->length, sizeof(u32)) || has_pll != needs_pll)
 		return -EINVAL;

@@ -13,7 +13,7 @@
 
 static char enable[128];
 module_param_string(enable, enable, sizeof(enable), 0644);
-MODULE_PARM_DESC(enable, "Drive these types of board, whose register maps are unverified: TYPE,...");
+MODULE_PARM_DESC(enable, "Accept the risks of these types of board: TYPE,...");
 
 static bool enable_520n;
 module_param(enable_520n, bool, 0644);
@@ -113,7 +113,8 @@ static bool has_valid_numbers(const struct aclhost_type *type)
 	return type->family && type->memory_size && type->memory_size <= ACL_FIFO_TO_BOARD &&
 	       type->id.subvendor <= U16_MAX && (type->own_version || !type->own_version_level) &&
 	       (class == ACLHOST_PCI_CLASS || class == ACLHOST_PCI_OLD_CLASS) &&
-	       !(type->flags & ~(ACLHOST_BOARD_SENSOR | ACLHOST_BOARD_OPT_IN));
+	       !(type->flags & ~(ACLHOST_BOARD_SENSOR | ACLHOST_BOARD_OPT_IN |
+				 ACLHOST_BOARD_PROGRAM_OPT_IN));
 }
 
 static int parse_type(char *row, struct aclhost_type *type)
@@ -291,20 +292,21 @@ bool aclhost_type_of(struct pci_dev *pdev, struct aclhost_type *type)
 	return row;
 }
 
-bool aclhost_type_enabled(const struct aclhost_type *type)
+/* @flag is the type's flag that asks for the opt-in. */
+bool aclhost_lacks_opt_in(const struct aclhost_type *type, u32 flag)
 {
 	char list[sizeof(enable)], *rest = list;
 
-	if (!(type->flags & ACLHOST_BOARD_OPT_IN) || (enable_520n && !strcmp(type->name, "520n")))
-		return true;
+	if (!(type->flags & flag) || (enable_520n && !strcmp(type->name, "520n")))
+		return false;
 
 	kernel_param_lock(THIS_MODULE);
 	strscpy(list, enable, sizeof(list));
 	kernel_param_unlock(THIS_MODULE);
 	while (rest)
 		if (!strcasecmp(strim(strsep(&rest, ",")), type->name))
-			return true;
-	return false;
+			return false;
+	return true;
 }
 
 static u64 pci_address(const struct pci_dev *pdev)

@@ -120,10 +120,12 @@ u32 aclhost_design_caps(const struct aclhost_board *board)
 {
 	bool unknown = READ_ONCE(board->clock.state) == ACLHOST_CLOCK_UNKNOWN ||
 		       (!READ_ONCE(single_user) && !READ_ONCE(board->users.design_is_known));
+	bool barred = aclhost_lacks_opt_in(&board->type, ACLHOST_BOARD_PROGRAM_OPT_IN);
 
 	return (aclhost_clock_is_bad(board) ? ACLHOST_CAP_CLOCK_UNSET : 0) |
 	       (must_reload(board, current_uid()) ? ACLHOST_CAP_DESIGN_USED : 0) |
-	       (unknown && can_reload(board) ? ACLHOST_CAP_DESIGN_UNKNOWN : 0);
+	       (barred ? ACLHOST_CAP_PROGRAM_OPT_IN : 0) |
+	       (unknown && !barred && can_reload(board) ? ACLHOST_CAP_DESIGN_UNKNOWN : 0);
 }
 
 /* Refuses a use, or records it. Needs any access, and memory that needs no erase. */

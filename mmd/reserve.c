@@ -109,7 +109,7 @@ int reserve_boards(struct board_id *ids, int count, int wanted, struct error *er
 	struct line others;
 
 	if (seconds == -EINVAL)
-		return seconds;
+		return error_wrap(error, EINVAL, "no board is listed, because ");
 	if (wanted > count || wanted > MAX_BOARDS)
 		return error_set(
 			error, ENOENT, "see 'aclhost list'",

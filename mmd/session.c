@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <limits.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -15,10 +16,8 @@
 #include "mmd/core/clock.h"
 #include "mmd/core/design.h"
 #include "mmd/core/heat.h"
+#include "mmd/core/select.h"
 #include "mmd/reserve.h"
-
-/* For a holder that has already outlasted a whole wait. */
-#define SHORT_CLAIM_WAIT_MS 250
 
 /* A handle is generation * MAX_BOARDS + the slot's index. */
 #define MAX_GENERATION (INT_MAX / MAX_BOARDS)
@@ -31,7 +30,8 @@ struct slot {
 	struct board_id id;	 /* set if the host may have probed the board anew */
 	struct aclhost_holder long_holder;
 	int generation;
-	int repair_handle; /* offered by the last open, and not used yet */
+	int repair_handle;  /* offered by the last open, and not used yet */
+	int parents_handle; /* from before a fork */
 	const struct runtime *opener;
 };
 
@@ -73,6 +73,8 @@ static void forget_sessions(void)
 			threads_init(slot->owner);
 			slot->owner->stopping = true;
 		}
+		if (slot->session)
+			slot->parents_handle = slot->session->handle;
 		slot->owner = slot->session = NULL;
 		slot->repair_handle = 0;
 		pthread_mutex_init(&slot->lock, NULL);
@@ -104,19 +106,36 @@ int session_board_id(const char *name, struct board_id *id, struct error *error)
 	return 0;
 }
 
+/* The runtime opens every board in the list, so only a program that has chosen waits for long. */
+static int wait_for_holder(struct board *board, struct error *error)
+{
+	bool has_chosen = list_count() == 1 || getenv(VISIBLE_VARIABLE);
+	struct error wrong;
+	int seconds = has_chosen ? visible_wait_seconds(getenv(WAIT_VARIABLE), &wrong) : -ENOENT;
+
+	if (seconds == -EINVAL)
+		error_report(seconds, &wrong);
+	if (seconds > 0)
+		fprintf(stderr, "aclhost: waiting up to %d s, because %s\n", seconds, error->cause);
+	return board_claim(board, seconds < 0 ? BOARD_CLAIM_WAIT_MS : (unsigned int)seconds * 1000,
+			   error);
+}
+
 /*
- * The runtime opens a board for each question about it. A process that looks at
- * a board which another job has for good should pay the whole wait only once.
+ * The runtime opens a board for each question about it. A process that looks at a board which
+ * another job has for good pays the wait, and is told, only once. Later, the error is empty.
  */
 static int claim(struct slot *slot, struct board *board, struct error *error)
 {
 	const struct aclhost_holder *holder = &board->info.holder;
-	int ret = board_claim(board, SHORT_CLAIM_WAIT_MS, error);
+	int ret = board_claim(board, 0, error);
 
-	if (ret == -EBUSY && memcmp(holder, &slot->long_holder, sizeof(*holder)) != 0)
-		ret = board_claim(board, BOARD_CLAIM_WAIT_MS - SHORT_CLAIM_WAIT_MS, error);
+	if (ret == -EBUSY && !memcmp(holder, &slot->long_holder, sizeof(*holder)))
+		return error_set(error, EBUSY, NULL, "%s", "");
+	if (ret == -EBUSY)
+		ret = wait_for_holder(board, error);
 	slot->long_holder = ret == -EBUSY ? *holder : (struct aclhost_holder){ 0 };
-	return ret;
+	return ret == -EBUSY ? error_set(error, EBUSY, TAKE_A_FREE_BOARD, "%s", error->cause) : ret;
 }
 
 static void end_session(struct slot *slot, struct session *session)
@@ -295,6 +314,10 @@ int session_open_for_repair(int handle, struct error *error)
 
 static int bad_handle(int handle, struct error *error)
 {
+	if (handle > 0 && slot_by_handle(handle)->parents_handle == handle)
+		return error_set(error, EBADF, "open the board in one process only, after the fork",
+				 "handle %d belongs to the parent process, from before a fork",
+				 handle);
 	return error_set(error, EBADF, "it was closed, or an earlier open or programming failed",
 			 "handle %d is not an open board", handle);
 }

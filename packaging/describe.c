@@ -62,7 +62,7 @@ static void completion_name(const struct command *command)
 
 static void manual_findings(void)
 {
-#define GROUP(title) roff(".SS ", title);
+#define GROUP(name, title) roff(".SS ", title);
 #define FINDING(name, id, meaning) roff(".TP\n.B ", id), roff("", meaning);
 #include "tools/cmd/doctor/findings.def"
 }

@@ -38,7 +38,7 @@ struct command {
 	struct command_option options[MAX_OPTIONS];
 	/* How the options and operands go together. May be NULL. */
 	int (*check_usage)(char *const *operands, struct error *error);
-	/* operands ends with NULL. */
+	/* An operand that was left out is NULL. An error without a cause is not printed. */
 	int (*run)(char *const *operands, struct error *error);
 };
 

@@ -7,12 +7,12 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/param.h>
+#include <unistd.h>
 
 #include "tools/command.h"
 #include "tools/lib/board_file.h"
 #include "tools/lib/output.h"
 
-#define HELP_WIDTH 80
 /* Beyond every letter, for getopt. */
 #define FIRST_OPTION 256
 
@@ -28,27 +28,10 @@ static int show_overview(void)
 	     "  --version    show the version\n"
 	     "The words 'help', 'help COMMAND' and 'version' do the same.\n\n"
 	     "A board is given by name (acla10_ref0), by its index in 'aclhost list' (0 or\n"
-	     "acl0), by PCI address (3b:00.0), or by its device file or a link to that.\n"
+	     "acl0), by PCI address (3b:00.0), or by its device file or a link to that. It may\n"
+	     "be left out where there is only one.\n"
 	     "Exit status: 0 fine, 1 failed, 2 wrong usage.");
 	return EXIT_SUCCESS;
-}
-
-/* Prints from the given column on, and returns to it after each full line. */
-static void print_wrapped(const char *text, int indent)
-{
-	int column = indent;
-
-	while (*text) {
-		int length = (int)strcspn(text, " \n");
-
-		if (column > indent && column + 1 + length > HELP_WIDTH)
-			column = printf("\n%*s", indent, "") - 1;
-		column += printf("%s%.*s", column > indent ? " " : "", length, text);
-		text += length;
-		if (*text && *text++ == '\n')
-			column = printf("\n\n%*s", indent, "") - 2;
-	}
-	putchar('\n');
 }
 
 static int show_help(const struct command *command)
@@ -57,7 +40,7 @@ static int show_help(const struct command *command)
 	int width = 0;
 
 	printf("Usage: aclhost %s\n%s.\n\n", usage, command->summary);
-	print_wrapped(command->details, 0);
+	print_wrapped(stdout, 0, 0, command->details);
 	puts("\nOptions:");
 	for_each_option(option, command) {
 		g_autofree char *form = option_synopsis(option);
@@ -67,7 +50,7 @@ static int show_help(const struct command *command)
 	for_each_option(option, command) {
 		g_autofree char *form = option_synopsis(option);
 
-		print_wrapped(option->help, printf("  %-*s  ", width, form));
+		print_wrapped(stdout, printf("  %-*s  ", width, form), width + 4, option->help);
 	}
 	puts("\nExamples:");
 	for (const char *line = command->examples; *line; line = strchr(line, '\n') + 1)
@@ -75,9 +58,23 @@ static int show_help(const struct command *command)
 	return EXIT_SUCCESS;
 }
 
+/* At a terminal, the next step has a line of its own. */
+static void print_error(const struct error *error)
+{
+	/* Or the error would come first where both streams go to one file. */
+	fflush(stdout);
+	if (!*error->cause || !isatty(STDERR_FILENO)) {
+		error_report(-EIO, error);
+		return;
+	}
+	print_line(stderr, "aclhost: ", error->cause);
+	if (*error->next)
+		print_line(stderr, "Next: ", error->next);
+}
+
 static int wrong_usage(const struct error *error)
 {
-	error_report(-EINVAL, error);
+	print_error(error);
 	return EXIT_USAGE;
 }
 
@@ -113,8 +110,9 @@ static int set_option(const struct command *command, int key, struct error *erro
 	return option->parse ? option->parse(optarg, error) : 0;
 }
 
-static int check_operands(const struct command *command, int count, char **operands,
-			  struct error *error)
+/* One that was left out is NULL, even before another. */
+static int take_operands(const struct command *command, int count, char **given,
+			 char *operands[MAX_OPERANDS + 1], struct error *error)
 {
 	g_autofree char *usage = command_synopsis(command);
 	int least = 0, most = 0;
@@ -124,14 +122,19 @@ static int check_operands(const struct command *command, int count, char **opera
 	if (count < least || count > most)
 		return error_set(error, EINVAL, NEXT_STEP("usage: aclhost %s", usage),
 				 "too %s arguments", count < least ? "few" : "many");
+	if (count && count < most && command->operands[0][0] == '[' && least)
+		operands[1] = given[0];
+	else
+		memcpy(operands, given, (size_t)count * sizeof(*given));
 	return command->check_usage ? command->check_usage(operands, error) : 0;
 }
 
 static int run_command(const struct command *command, int argc, char **argv)
 {
 	struct option table[MAX_OPTIONS + 2] = { { "help", no_argument, NULL, 'h' } };
+	char *operands[MAX_OPERANDS + 1] = { 0 };
 	struct error error;
-	int key, ret, count = 0;
+	int key, count = 0;
 
 	for_each_option(option, command) {
 		struct option *entry = &table[1 + count];
@@ -151,12 +154,12 @@ static int run_command(const struct command *command, int argc, char **argv)
 			       : set_option(command, key, &error))
 			return wrong_usage(&error);
 	}
-	if (check_operands(command, argc - optind, argv + optind, &error))
+	if (take_operands(command, argc - optind, argv + optind, operands, &error))
 		return wrong_usage(&error);
-	ret = command->run(argv + optind, &error);
-	/* Or the error would come first where both streams go to one file. */
-	fflush(stdout);
-	return error_report(ret, &error) ? EXIT_FAILURE : EXIT_SUCCESS;
+	if (!command->run(operands, &error))
+		return EXIT_SUCCESS;
+	print_error(&error);
+	return EXIT_FAILURE;
 }
 
 static bool is_own_word(const char *word)
@@ -171,10 +174,8 @@ static int dispatch(int argc, char **argv)
 	struct error error;
 	const char *word;
 
-	if (argc < 2) {
-		error_format(&error, "see 'aclhost --help'", "no command given");
-		return wrong_usage(&error);
-	}
+	if (argc < 2)
+		return show_overview();
 	word = argv[1 + helping];
 	if (!strcmp(argv[1], "--version") || !strcmp(argv[1], "version")) {
 		puts("aclhost " ACLHOST_VERSION);

@@ -88,6 +88,7 @@ struct aclhost_holder {
 #define ACLHOST_CAP_DESIGN_USED	0x2000U /* a user other than the caller has run it */
 #define ACLHOST_CAP_DESIGN_UNKNOWN 0x4000U /* its clock or users are not known: PROGRAM it anew */
 #define ACLHOST_CAP_JTAG_GRANT	0x8000U /* ACLHOST_JTAG_GRANT counts: no jtag_root_only */
+#define ACLHOST_CAP_PROGRAM_OPT_IN 0x10000U /* PROGRAM waits for the operator to opt in */
 
 /*
  * GET_INFO never waits for other calls, and works after removal. It answers from
@@ -260,6 +261,7 @@ struct aclhost_pll {
  * These refusals leave the board untouched:
  *   ENOEXEC     base_id is not the board's
  *   EOPNOTSUPP  no ACLHOST_CAP_PROGRAM
+ *   EPERM       with ACLHOST_CAP_PROGRAM_OPT_IN
  *   EINVAL      length is 0, too large or no multiple of 4, or
  *               ACLHOST_PROGRAM_PLL does not match ACLHOST_CAP_PROGRAM_PLL
  * EIO with a non-zero result means that the controller failed.

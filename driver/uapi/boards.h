@@ -22,6 +22,7 @@ enum aclhost_family_id {
 #define ACLHOST_BOARD_SENSOR	0x01U /* it has the reference design's temperature sensor */
 #define ACLHOST_BOARD_OPT_IN	0x02U /* its register map is inferred */
 #define ACLHOST_BOARD_REFUSED	0x04U /* it looks like another row's, but must not be driven */
+#define ACLHOST_BOARD_PROGRAM_OPT_IN 0x08U /* only partial reconfiguration needs the opt-in */
 
 /*
  * The module's parameter "boards" has rows beyond the table's, each ended by ';'. A row is

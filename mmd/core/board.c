@@ -109,10 +109,12 @@ static int refuse_busy(const struct board *board, struct error *error)
 	char holder[HOLDER_TEXT_SIZE];
 
 	board_holder_text(&board->info.holder, holder);
-	return error_set(
-		error, EBUSY,
-		"wait for it to end, or set ACLHOST_VISIBLE_BOARDS=free to give a program a board that nobody has",
-		"%s is held by %s", board->id.name, holder);
+	return error_set(error, EBUSY,
+			 board->info.holder.pid
+				 ? NEXT_STEP("wait for it to end, or end it with 'kill %d'",
+					     board->info.holder.pid)
+				 : "wait for it to end, or end it",
+			 "%s is held by %s", board->id.name, holder);
 }
 
 int board_claim(struct board *board, unsigned int wait_ms, struct error *error)

@@ -41,12 +41,13 @@ struct board_type {
 	/* The rest may be left out. */
 	char vendor[64];	    /* as its library gives it, if that is not Intel */
 	const char *variant_prefix; /* of all its variants' names, and of no other board's */
-	const char *risk; /* of opting in, beyond an inferred register map; or why it is refused */
+	const char *risk;	    /* of partial reconfiguration; or why it is refused */
 	enum flash_layout flash;
 	const char *flash_variants; /* that have this layout, as a pattern for FNM_EXTMATCH */
 
 	/* Only the tool has such types. */
 	bool from_file;
+	bool is_checked;		/* its BSP's header agrees with the driver */
 	uint32_t version, version_like; /* the vendor's own VERSION word, and ours for the same */
 	const char *bsp;
 };

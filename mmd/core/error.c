@@ -49,7 +49,7 @@ struct line error_line(const struct error *error)
 
 int error_report(int result, const struct error *error)
 {
-	if (result < 0)
+	if (result < 0 && *error->cause)
 		fprintf(stderr, "aclhost: %s\n", error_line(error).text);
 	return result;
 }

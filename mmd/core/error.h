@@ -34,7 +34,7 @@ void error_advise(struct error *error, const char *format, ...) ERROR_FORMAT;
 /* "CAUSE; NEXT STEP" */
 struct line error_line(const struct error *error);
 
-/* Passes on a result, and prints its error on stderr if it is negative. */
+/* Passes on a result, and prints its error on stderr if it is negative and has a cause. */
 int error_report(int result, const struct error *error);
 
 #endif

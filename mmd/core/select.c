@@ -179,8 +179,7 @@ int visible_wait_seconds(const char *value, struct error *error)
 		return -ENOENT;
 	if (number_of(item) >= 0 && number_of(item) <= MAX_WAIT_SECONDS)
 		return number_of(item);
-	return error_set(error, EINVAL, "correct it",
-			 "%s='%.64s' is not a number from 0 to %d, so no board is listed",
+	return error_set(error, EINVAL, "correct it", "%s='%.64s' is not a number from 0 to %d",
 			 WAIT_VARIABLE, item, MAX_WAIT_SECONDS);
 }
 

@@ -6,6 +6,9 @@
 #include "mmd/core/scan.h"
 
 #define VISIBLE_VARIABLE "ACLHOST_VISIBLE_BOARDS"
+#define TAKE_A_FREE_BOARD                              \
+	"wait for it to end, or set " VISIBLE_VARIABLE \
+	"=free to give a program a board that nobody has"
 #define WAIT_VARIABLE "ACLHOST_WAIT_SECONDS"
 #define MAX_WAIT_SECONDS 604800 /* a week */
 #define OVERRIDE_VARIABLE "CL_OVERRIDE_NUM_DEVICES_INTELFPGA"

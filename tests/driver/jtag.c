@@ -96,7 +96,8 @@ TEST_F(jtag, a_guard_names_its_owner_and_root_can_end_it)
 	ASSERT_EQ(getpid(), info_of(self->fd).guard.pid);
 	snprintf(owner, sizeof(owner), "%d 0 jtag", getpid());
 	EXPECT_STREQ(owner, attribute("jtag_guard"));
-	snprintf(owner, sizeof(owner), "aclhost list | grep -q 'jtag (pid %d, uid 0)'", getpid());
+	snprintf(owner, sizeof(owner), "aclhost list --json | grep -q 'jtag (pid %d, uid 0)'",
+		 getpid());
 	EXPECT_EQ(0, system(owner)); /* NOLINT(cert-env33-c) */
 	EXPECT_EQ(POLLERR, poll_board(self->fd, 0));
 

@@ -86,11 +86,15 @@ said() {
 	}
 }
 
-# listed REGEX: matches the board's row in 'aclhost list', and what follows it.
+# listed REGEX: matches what 'aclhost list' says of the board after its name, as one line.
 listed() {
-	local list
+	local list words
 
-	list=$(aclhost list)
+	# After a suspend, the guest can start no program that it has not run before.
+	read -r -d '' -a words < <(aclhost list "$name")
+	list=${words[*]}
+	list=${list// Next:/;}
+	list=${list//' \ '/ }
 	[[ $list =~ ${name}[^$'\n']*$1 ]] || {
 		echo "wanted $1 for $name in: $list"
 		return 1
@@ -102,7 +106,7 @@ is_well() {
 }
 
 is_stalled() {
-	listed " fault.    $STALLED" && [[ $($JOB work 2>&1) == *$STALLED* ]]
+	listed " fault .* $STALLED" && [[ $($JOB work 2>&1) == *$STALLED* ]]
 }
 
 reset_cures() {

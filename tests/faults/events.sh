@@ -62,7 +62,7 @@ surprise() {
 }
 
 surprise_ends() {
-	knob "$index" link_down 0 && await is_bound && mask_surprise_down 0 && listed ' Gen3 x8 '
+	knob "$index" link_down 0 && await is_bound && mask_surprise_down 0 && listed ' Gen3 x8,'
 }
 
 dead_link() {
@@ -70,7 +70,7 @@ dead_link() {
 }
 
 dead_link_ends() {
-	listed " fault.    $LINK" && knob "$index" all_ones 0
+	listed " fault .* $LINK" && knob "$index" all_ones 0
 }
 
 # Unlike a dead link, this resets configuration space, and the link returns at Gen1.
@@ -80,8 +80,8 @@ link_drop() {
 
 # link_drop_ends [CHECK]: CHECK, or is_well, claims the board, which retrains its link.
 link_drop_ends() {
-	listed " fault.    $LINK" && knob "$index" link_down 0 && mask_surprise_down 0 &&
-		listed ' Gen1 x8 ' && "${1:-is_well}" && listed ' Gen3 x8 '
+	listed " fault .* $LINK" && knob "$index" link_down 0 && mask_surprise_down 0 &&
+		listed ' Gen1 x8,' && "${1:-is_well}" && listed ' Gen3 x8,'
 }
 
 has_logged() {

@@ -37,3 +37,16 @@ address_of() {
 hold_programming() {
 	knob "$1" pr_words 0 && knob "$1" pr_hold 1
 }
+
+# typed ANSWER COMMAND...: its output at a terminal, where somebody types that answer.
+typed() {
+	local answer=$1
+
+	shift
+	SHELL=/bin/bash script --quiet --return --command "${*@Q}" /dev/null <<<"$answer" | tr -d '\r'
+}
+
+# Joins the lines that a table or a report has wrapped, for a match of a whole sentence.
+unwrap_text() {
+	sed -z 's/ \\\n */ /g; s/\n  \+/ /g'
+}

@@ -309,6 +309,20 @@ TEST(a_child_that_returns_from_a_callback_ends_without_more_of_them)
 	EXPECT_EQ(2, (int)calls);
 }
 
+static bool is_told_of_the_fork(void *unused)
+{
+	(void)unused;
+	capture_output();
+	return queue_write(0) < 0 && output_was(1) && strstr(captured_errors(), "parent process");
+}
+
+TEST(a_child_is_told_that_a_handle_is_its_parents)
+{
+	ASSERT_TRUE(open_with(fork_and_return));
+	EXPECT_TRUE(child_passed(start_child(is_told_of_the_fork, NULL)));
+	EXPECT_TRUE(client_close(board));
+}
+
 TEST(the_result_of_failed_programming_can_be_programmed_and_closed)
 {
 	struct aocx aocx;

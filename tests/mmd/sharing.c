@@ -70,6 +70,10 @@ TEST_F(sharing, busy_board_stays_listed_and_does_not_open)
 	ASSERT_TRUE(subject_load(&s));
 	EXPECT_EQ(self->job->boards, s.names.count);
 	EXPECT_REFUSED(s.mmd.open(s.name));
+	/* The runtime opens it for each question. */
+	capture_output();
+	EXPECT_GT(0, s.mmd.open(s.name));
+	EXPECT_TRUE(output_was(0));
 	sem_post(&self->job->may_exit);
 	EXPECT_TRUE(child_passed(holder));
 	EXPECT_TRUE(client_open(&s.board, &s.mmd, s.name));

@@ -7,10 +7,11 @@ trap 'rm -rf "$scratch"' EXIT
 
 # succeeds NAME REGEX ARGUMENT...: the tool exits with 0, and its output matches.
 succeeds() {
-	local output
+	local output status=0
 
-	output=$(build/bin/aclhost "${@:3}" 2>&1)
-	tap_match "$1" "^status 0: .*$2" "status $?: $output"
+	output=$(build/bin/aclhost "${@:3}" 2>&1) || status=$?
+	[[ $3 != list ]] || output=$(unwrap_text <<<"$output")
+	tap_match "$1" "^status 0: .*$2" "status $status: $output"
 }
 
 # fails STATUS NAME REGEX ARGUMENT...: the tool prints one matching line, on stderr.

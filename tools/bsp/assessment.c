@@ -292,6 +292,7 @@ int bsp_assess(struct assessment *found, const char *folder, struct error *error
 					    : judge_without_header(found, problem);
 	if (assessment_allows(found) && check_complete(found, problem))
 		found->verdict = VERDICT_INCOMPLETE;
+	type->is_checked = found->verdict == VERDICT_COMPATIBLE;
 	if (assessment_allows(found) && board_file_complete(type, problem))
 		found->verdict = VERDICT_REFUSED;
 	return 0;

@@ -40,6 +40,7 @@ int bsp_assess(struct assessment *found, const char *folder, struct error *error
 void assessment_clear(struct assessment *found);
 
 const char *verdict_name(enum bsp_verdict verdict);
-void assessment_print(const struct assessment *found, FILE *out);
+/* Unless whole is set, it leaves out the constants that agree, and the board file. */
+void assessment_print(const struct assessment *found, bool whole, FILE *out);
 
 #endif

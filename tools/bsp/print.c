@@ -7,7 +7,7 @@
 #include "tools/lib/output.h"
 
 #define ROW "%-36s %-14s %-14s %s"
-#define print(out, ...) fprintf(out, "%s\n", line_format(__VA_ARGS__).text)
+#define print(out, ...) print_line(out, "", line_format(__VA_ARGS__).text)
 
 const char *verdict_name(enum bsp_verdict verdict)
 {
@@ -27,21 +27,26 @@ static void print_constant(const struct constant *constant, FILE *out)
 		g_string_append_printf(result, " (%s)", value->text);
 	if (constant->refuses || constant->effect)
 		g_string_append_printf(result, ": %s", constant->effect ?: "REFUSED");
-	print(out, ROW, constant->name, value->state == VALUE_KNOWN ? theirs : "-", ours,
-	      result->str);
+	fprintf(out, "%s\n",
+		line_format(ROW, constant->name, value->state == VALUE_KNOWN ? theirs : "-", ours,
+			    result->str)
+			.text);
 }
 
 /* What does not agree comes last, next to the verdict. */
-static void print_comparison(const struct comparison *comparison, FILE *out)
+static void print_comparison(const struct comparison *comparison, bool whole, FILE *out)
 {
-	size_t counts[OUTCOMES] = { 0 };
+	size_t counts[OUTCOMES] = { 0 }, shown = 0;
 
-	fprintf(out, "\n" ROW "\n", "CONSTANT", "BSP", "ACLHOST", "RESULT");
 	for (enum outcome outcome = 0; outcome < OUTCOMES; outcome++) {
 		for (size_t i = 0; i < comparison->count; i++) {
 			if (comparison->constants[i].outcome != outcome)
 				continue;
 			counts[outcome]++;
+			if (!whole && outcome == OUTCOME_AGREES)
+				continue;
+			if (!shown++)
+				fprintf(out, "\n" ROW "\n", "CONSTANT", "BSP", "ACLHOST", "RESULT");
 			print_constant(&comparison->constants[i], out);
 		}
 	}
@@ -61,7 +66,7 @@ static void print_board_file(const struct board_type *type, FILE *out)
 		print(out, "  %s", line);
 }
 
-void assessment_print(const struct assessment *found, FILE *out)
+void assessment_print(const struct assessment *found, bool whole, FILE *out)
 {
 	print(out, "BSP: %s", found->env.root);
 	print(out, "Header: %s", found->header_path ?: "none");
@@ -69,12 +74,12 @@ void assessment_print(const struct assessment *found, FILE *out)
 		print(out, "Variant %s: %s, %s", found->variants[i].name, found->variants[i].device,
 		      size_format(found->variants[i].memory_size).text);
 	if (found->comparison.count)
-		print_comparison(&found->comparison, out);
+		print_comparison(&found->comparison, whole, out);
 	if (found->remarks->len)
 		fputc('\n', out);
 	for (size_t i = 0; i < found->remarks->len; i++)
 		print(out, "%s", (const char *)found->remarks->pdata[i]);
-	if (assessment_allows(found))
+	if (whole && assessment_allows(found))
 		print_board_file(&found->type, out);
 	fprintf(out, "\nVerdict: %s\n", verdict_name(found->verdict));
 }

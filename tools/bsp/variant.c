@@ -17,7 +17,8 @@ struct bank {
 
 struct walk {
 	struct variant *variant;
-	bool in_memory, bad_bank;
+	bool in_memory, in_host_memory, bad_bank;
+	uint64_t host_end; /* of the host's memory, where a variant has that at address 0 */
 	GArray *banks;
 };
 
@@ -66,8 +67,14 @@ static void on_start(const struct xml_element *element, void *context)
 
 		/* The other kinds are the host's own memory. */
 		walk->in_memory = !*kind || strcasestr(kind, "device");
+		walk->in_host_memory = !walk->in_memory;
 	} else if (!strcmp(element->name, "interface") && walk->in_memory) {
 		walk->bad_bank |= !add_bank(walk, element);
+	} else if (!strcmp(element->name, "interface") && walk->in_host_memory) {
+		uint64_t start;
+
+		if (number(element, "address", &start) && !start)
+			number(element, "size", &walk->host_end);
 	} else if (!strcmp(element->name, "device")) {
 		keep_first(&variant->device, attribute(element, "device_model"));
 	} else if (!strcmp(element->name, "auto_migrate")) {
@@ -80,7 +87,7 @@ static void on_end(const struct xml_element *element, void *context)
 	struct walk *walk = context;
 
 	if (!strcmp(element->name, "global_mem"))
-		walk->in_memory = false;
+		walk->in_memory = walk->in_host_memory = false;
 }
 
 /* Parts with one die share an ID code, so jtagconfig may show another letter before the size. */
@@ -109,6 +116,7 @@ int variant_parse(struct variant *variant, struct span xml, struct error *error)
 {
 	g_autoptr(GArray) banks = g_array_new(FALSE, FALSE, sizeof(struct bank));
 	struct walk walk = { .variant = variant, .banks = banks };
+	uint64_t start, end;
 	int ret;
 
 	*variant = (struct variant){ .device = g_strdup(""), .platform = g_strdup("") };
@@ -121,12 +129,15 @@ int variant_parse(struct variant *variant, struct span xml, struct error *error)
 		return error_set(error, EINVAL, NULL, "there is no device_model");
 	name_fpga(variant);
 	g_array_sort(banks, by_start);
+	start = banks->len && !g_array_index(banks, struct bank, 0).start ? 0 : walk.host_end;
+	end = start;
 	for (size_t i = 0; i < banks->len; i++) {
 		const struct bank *bank = &g_array_index(banks, struct bank, i);
 
-		if (bank->start <= variant->memory_size)
-			variant->memory_size = MAX(variant->memory_size, bank->end);
+		if (bank->start <= end)
+			end = MAX(end, bank->end);
 	}
+	variant->memory_size = end - start;
 	return 0;
 }
 

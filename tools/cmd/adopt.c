@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "tools/bsp/assessment.h"
+#include "tools/cmd/install/next_step.h"
 #include "tools/command.h"
 #include "tools/install/host.h"
 #include "tools/lib/board_file.h"
@@ -115,7 +116,7 @@ static char *warning_for(const struct assessment *found)
 {
 	if (found->type.flags & ACLHOST_BOARD_OPT_IN)
 		return g_strdup_printf(
-			"This stores the board file. The driver still takes the card only after 'aclhost install --enable %s'.",
+			"The register map is UNVERIFIED, so the driver takes the card only after 'aclhost install --enable %s'.",
 			found->type.name);
 	return g_strdup_printf(
 		"%sOnce aclhost is installed, its driver writes to every such card here, and the vendor's module and library are set aside.",
@@ -146,7 +147,7 @@ static int act_on(const struct assessment *found, struct error *error)
 	int ret = 0;
 
 	if (!as_json)
-		assessment_print(found, stdout);
+		assessment_print(found, dry_run, stdout);
 	if (!type) {
 		*error = found->problem;
 		ret = -ENOTSUP;
@@ -158,7 +159,9 @@ static int act_on(const struct assessment *found, struct error *error)
 	else if (!ret && dry_run)
 		say("Nothing was changed.");
 	else if (!ret)
-		say("Adopted as %s; 'aclhost list' shows its cards.", type->name);
+		say("Adopted as %s, in %s.", type->name, board_file_path(type->name));
+	if (!ret && !dry_run && !as_json && *host_library())
+		next_step_print(NULL);
 	return ret;
 }
 

@@ -6,6 +6,7 @@
 #include "tools/command.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/json.h"
+#include "tools/lib/output.h"
 #include "tools/lib/program.h"
 
 static bool dry_run, if_needed, force_jtag, any_board_name;
@@ -44,12 +45,10 @@ static void print_result(const struct board *board, const struct program_job *jo
 				   job->image->fast_compile ? ", then by partial reconfiguration"
 							    : "",
 				   dry_run ? ", because " : "", dry_run ? job->choice.reason : "");
-	printf("%s: %s\n", board->id.name, line.text);
-	if (!job || !dry_run) {
-		g_autofree char *figures = clock_text(clock);
-
-		printf("%s: kernel clock %s\n", board->id.name, figures);
-	}
+	say("%s: %s", board->id.name, line.text);
+	if (!job || !dry_run)
+		printf("%s: ready, with its kernel clock at %.1f MHz\n", board->id.name,
+		       clock->measured_khz / 1000.0);
 }
 
 static bool is_loaded(const struct board *board, const struct image *image)
@@ -111,7 +110,7 @@ static int run(char *const *operands, struct error *error)
 
 const struct command program_command = {
 	.name = "program",
-	.operands = { "BOARD", "FILE" },
+	.operands = { "[BOARD]", "FILE" },
 	.summary = "Load an aocx or fpga.bin onto a board",
 	.details = "An image for the board's base revision and Quartus version is loaded over "
 		   "PCIe by partial reconfiguration. Any other goes over JTAG, which needs "
@@ -122,7 +121,7 @@ const struct command program_command = {
 		   "ACL_PCIE_JTAG_CABLE gives the cable's number or name in jtagconfig, and "
 		   "ACL_PCIE_JTAG_DEVICE_INDEX the FPGA's place on it, from 1. If "
 		   "ACL_SKIP_QUARTUS_VERSION_CHECK is set, another Quartus version needs no JTAG.",
-	.examples = "aclhost program acla10_ref0 vector_add.aocx\n"
+	.examples = "aclhost program vector_add.aocx\n"
 		    "aclhost program --if-needed 3b:00.0 default.aocx\n",
 	.options = {
 		{ "dry-run", NULL, "Make every check and name the method, but load nothing.",

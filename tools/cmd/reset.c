@@ -36,7 +36,7 @@ static int run(char *const *operands, struct error *error)
 
 const struct command reset_command = {
 	.name = "reset",
-	.operands = { "BOARD" },
+	.operands = { "[BOARD]" },
 	.summary = "Reset a board's PCIe bus, to end a stall",
 	.details = "A reset ends a DMA stall and releases the pages that were held for it. The "
 		   "design stays loaded, and the content of board memory is lost. A board whose "

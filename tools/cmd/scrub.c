@@ -279,7 +279,8 @@ static int scrub_given(char *const *operands, struct error *error)
 static int run(char *const *operands, struct error *error)
 {
 	/* An index counts the boards on the bus, so it could mean another while one is away. */
-	const char *given = all || board_index_of(operands[0]) >= 0 ? NULL : operands[0];
+	const char *given =
+		all || !operands[0] || board_index_of(operands[0]) >= 0 ? NULL : operands[0];
 	int ret = await_return(given, clock_ms() + wait_s * 1000, error);
 	struct error others;
 
@@ -294,7 +295,7 @@ static int check_usage(char *const *operands, struct error *error)
 {
 	if (means_all_boards(operands[0]))
 		all = true;
-	else if (!all == !operands[0])
+	else if (all && operands[0])
 		return error_set(error, EINVAL, "see 'aclhost scrub --help'",
 				 "give either a board or --all");
 	if (all && restore_path)

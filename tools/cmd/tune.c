@@ -249,7 +249,7 @@ static int run(char *const *operands, struct error *error)
 
 const struct command tune_command = {
 	.name = "tune",
-	.operands = { "BOARD" },
+	.operands = { "[BOARD]" },
 	.summary = "Try fast DMA on a board, and keep it if it works",
 	.details = "Tries safe mode and then each feature of fast mode with checked data. If all "
 		   "pass, a udev rule keeps the board in fast mode; if not, it ends in safe mode. "

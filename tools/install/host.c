@@ -173,7 +173,8 @@ int host_apply(const struct host_goal *goal, struct host_types *types, struct er
 	if (!ret && goal->runtime)
 		ret = icd_register(goal, error);
 	if (!ret && goal->package && !geteuid())
-		ret = containers_register(goal, host_library(), error);
+		ret = icd_register_by_name(goal, error)
+			      ?: containers_register(goal, host_library(), error);
 	return ret;
 }
 

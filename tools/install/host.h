@@ -28,10 +28,9 @@ struct host_goal {
 
 /* Sets of types, by what their cards are to us. */
 struct host_types {
-	uint32_t driven;   /* our module has one */
-	uint32_t waiting;  /* we should drive one, and no driver has it */
-	uint32_t foreign;  /* one is another driver's, or is not ours to drive */
-	bool wrong_module; /* the library refuses the module that has them */
+	uint32_t driven;  /* our module has one */
+	uint32_t waiting; /* we should drive one, and no driver has it */
+	uint32_t foreign; /* one is another driver's, or is not ours to drive */
 };
 
 /* Refuses any file but Intel's runtime, and one that another user can change. For g_free(). */

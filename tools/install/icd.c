@@ -156,6 +156,22 @@ int icd_register(const struct host_goal *goal, struct error *error)
 	return ret;
 }
 
+/* As the vendor does. Each user then gets the runtime of the SDK whose script they have sourced. */
+int icd_register_by_name(const struct host_goal *goal, struct error *error)
+{
+	const struct edit own = { RUNTIME_LIBRARY "\n", .must_go = edit_any_line };
+	g_auto(GStrv) registered = runtimes_in_icd_files();
+	int ret;
+
+	if (*registered || !*goal->runtimes)
+		return 0;
+	ret = record_make_folder(ICD_FOLDER, error)
+		      ?: edit_file(ICD_FOLDER "/" ICD_ENTRY, &own, error);
+	if (!ret)
+		say("Registered " RUNTIME_LIBRARY " with the OpenCL loader.");
+	return ret;
+}
+
 /* Our own entry is on record. */
 int icd_restore(struct error *error)
 {

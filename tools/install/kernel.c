@@ -6,12 +6,14 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#include "tools/bsp/search.h"
 #include "tools/install/record.h"
 #include "tools/install/steps.h"
 #include "tools/lib/inventory.h"
 #include "tools/lib/output.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/sysfs.h"
+#include "tools/lib/unbound.h"
 
 #define DRIVER_PATH "/sys/bus/pci/drivers/" DRIVER_NAME
 
@@ -46,7 +48,6 @@ int kernel_read_types(const struct host_goal *goal, struct host_types *types, st
 	}
 	ret = inventory_take(&inventory, error);
 	for_each_card(card, &inventory) {
-		types->wrong_module |= card->state == CARD_WRONG_MODULE;
 		if (!should_drive(goal, card) || card->state == CARD_OTHER_DRIVER)
 			types->foreign |= board_type_bit(card->type);
 		else if (*card->id.name)
@@ -253,14 +254,18 @@ static int place_card(const struct host_goal *goal, const struct card *card, str
 		return 0;
 	/* Such as vfio-pci: somebody chose that. */
 	if (*driver) {
-		warn_user("%s is left alone: %s", address, error_line(&card->problem).text);
+		if (!advice_is_to_adopt(&card->problem))
+			warn_user("%s is left alone: %s", address, card->problem.cause);
 		return 0;
 	}
 	ret = write_attribute(DRIVER_PATH "/bind", address);
-	return ret ? error_set(error, ENODEV, "see 'dmesg'",
-			       "the aclhost module does not accept the board at %s: %s", address,
-			       strerror(-ret))
-		   : 0;
+	if (!ret)
+		return 0;
+	if (!explain_refusal(address, error))
+		error_format(error, "see 'sudo dmesg'", "the driver does not accept it: %s",
+			     strerror(-ret));
+	bsp_name_in_advice(address, error);
+	return error_wrap(error, ENODEV, "%s: ", address);
 }
 
 /* The board files may have changed what a bound card is. */
@@ -332,7 +337,7 @@ void kernel_return_modules(const struct host_types *types)
 	for_each_string(module, modules) {
 		int ret;
 
-		if (stands_aside(types, vendor_module_types(module), false))
+		if (module_stands_aside(types, module, false))
 			continue;
 		ret = module_load(module);
 		if (ret)

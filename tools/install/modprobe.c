@@ -128,6 +128,14 @@ static bool is_vendor_line(const char *line)
 	return !strcmp(line, VENDOR_HEAD) || g_str_has_prefix(line, "blacklist aclpci_");
 }
 
+/* Most kernels have the module for CvP, which other cards may need. */
+static bool may_return(const char *module)
+{
+	return record_has(RECORD_UNLOADED, module) ||
+	       (strcmp(module, CVP_MODULE) != 0 &&
+		(module_is_installed(module) || module_is_loaded(module)));
+}
+
 int modprobe_blacklist_vendor(const struct host_types *types, struct error *error)
 {
 	g_autoptr(GString) lines = g_string_new(NULL), added = g_string_new(NULL);
@@ -139,9 +147,7 @@ int modprobe_blacklist_vendor(const struct host_types *types, struct error *erro
 		g_autofree char *line = g_strconcat("blacklist ", module, NULL);
 		bool listed = file_has_line(VENDOR_FILE, line);
 
-		if (!stands_aside(types, vendor_module_types(module), listed) ||
-		    !(listed || module_is_installed(module) || module_is_loaded(module) ||
-		      record_has(RECORD_UNLOADED, module)))
+		if (!module_stands_aside(types, module, listed) || !(listed || may_return(module)))
 			continue;
 		g_string_append_printf(lines, "%s%s\n", lines->len ? "" : VENDOR_HEAD "\n", line);
 		if (!listed)

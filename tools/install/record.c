@@ -20,6 +20,7 @@ struct entry {
 static GArray *entries;
 static char *file;
 static bool changed;
+static int lock = -1;
 
 static struct entry *entry_at(guint index)
 {
@@ -182,7 +183,6 @@ static int load(struct error *error)
 int record_open(const char *user_folder, struct error *error)
 {
 	const char *folder = geteuid() ? user_folder : HOME;
-	int lock;
 
 	entries = g_array_new(FALSE, FALSE, sizeof(struct entry));
 	file = g_build_filename(folder, geteuid() ? USER_RECORD : "record", NULL);
@@ -204,6 +204,9 @@ int record_close(struct error *error)
 	/* It stays if it holds a record. */
 	if (!geteuid())
 		rmdir(HOME);
+	/* install may go on to adopt a card. */
+	close(lock);
+	lock = -1;
 	return ret;
 }
 

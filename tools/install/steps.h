@@ -3,7 +3,10 @@
 #ifndef TOOLS_INSTALL_STEPS_H
 #define TOOLS_INSTALL_STEPS_H
 
+#include <string.h>
+
 #include "tools/install/host.h"
+#include "tools/lib/registry.h"
 
 /*
  * Whether the vendor's library or module for these types is to be out of the way. gone says that it
@@ -15,6 +18,14 @@ static inline bool stands_aside(const struct host_types *host, uint32_t types, b
 	uint32_t ours = host->driven | (gone ? host->waiting : 0);
 
 	return types & ours && !(types & host->foreign & ~ours);
+}
+
+static inline bool module_stands_aside(const struct host_types *host, const char *module, bool gone)
+{
+	uint32_t ours = host->driven | host->waiting;
+
+	return stands_aside(host, strcmp(module, CVP_MODULE) ? vendor_module_types(module) : ours,
+			    gone);
 }
 
 /* migrate.c. It finds nothing to do after its first run. */
@@ -44,6 +55,8 @@ int sdk_lists_update(char *const *folders, const char *first, const struct host_
 int icd_check(const struct host_goal *goal, struct error *error);
 /* First checks every board, since our module may have got more by now. */
 int icd_register(const struct host_goal *goal, struct error *error);
+/* For an SDK's runtime that no entry names yet. */
+int icd_register_by_name(const struct host_goal *goal, struct error *error);
 int icd_restore(struct error *error);
 
 /* containers.c: the udev rule that keeps the CDI spec true, and the spec itself. */

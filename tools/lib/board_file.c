@@ -13,6 +13,7 @@
 #include "tools/lib/output.h"
 
 #define SUFFIX ".board"
+#define ANY_SUFFIX ".[bB][oO][aA][rR][dD]"
 #define BLANKS " \t"
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -41,7 +42,7 @@ static const struct {
 const char *board_file_path(const char *name)
 {
 	g_autofree char *wanted = g_strdup_printf(BOARD_FOLDER "/%s" SUFFIX, name);
-	g_auto(GStrv) paths = folder_paths(BOARD_FOLDER, "*" SUFFIX);
+	g_auto(GStrv) paths = folder_paths(BOARD_FOLDER, "*" ANY_SUFFIX);
 	const char *found = wanted;
 
 	for_each_string(path, paths)
@@ -76,6 +77,8 @@ char *board_file_format(const struct board_type *type)
 	if (type->version)
 		g_string_append_printf(text, "version = %#x\nversion_like = %#x\n", type->version,
 				       type->version_like);
+	if (type->flags & ACLHOST_BOARD_PROGRAM_OPT_IN)
+		g_string_append(text, "checked = yes\n");
 	if (type->bsp)
 		g_string_append_printf(text, "bsp = %s\n", type->bsp);
 	return g_string_free(text, FALSE);
@@ -185,7 +188,8 @@ static void inherit(struct board_type *type, const struct board_type *row)
 {
 	type->risk = row->risk;
 	if (row->risk)
-		type->flags |= ACLHOST_BOARD_OPT_IN;
+		type->flags |=
+			type->is_checked ? ACLHOST_BOARD_PROGRAM_OPT_IN : ACLHOST_BOARD_OPT_IN;
 	if (strcasecmp(type->name, row->name) != 0)
 		return;
 	memcpy(type->title, row->title, sizeof(type->title));
@@ -301,10 +305,9 @@ static bool read_subsystem(char *text, struct pci_ids *ids)
 	       read_id(g_strstrip(text), &ids->subsystem_device);
 }
 
-static bool read_sensor(const char *text, unsigned int *flags)
+static bool is_yes(const char *text)
 {
-	*flags = strcasecmp(text, "yes") ? 0 : ACLHOST_BOARD_SENSOR;
-	return *flags || !strcasecmp(text, "no");
+	return !strcasecmp(text, "yes");
 }
 
 static const char *unless(bool good, const char *expected)
@@ -332,23 +335,59 @@ static const char *read_value(struct board_type *type, const char *key, char *va
 	if (!strcasecmp(key, "memory"))
 		return unless(size_parse(value, &type->memory_size), "a size such as 8 GiB");
 	if (!strcasecmp(key, "temperature"))
-		return unless(read_sensor(value, &type->flags), "yes or no");
+		type->flags = is_yes(value) ? ACLHOST_BOARD_SENSOR : 0;
+	if (!strcasecmp(key, "checked"))
+		type->is_checked = is_yes(value);
+	if (!strcasecmp(key, "temperature") || !strcasecmp(key, "checked"))
+		return unless(is_yes(value) || !strcasecmp(value, "no"), "yes or no");
 	if (!strcasecmp(key, "version") || !strcasecmp(key, "version_like"))
 		return unless(read_hex(value, UINT32_MAX,
 				       strchr(key, '_') ? &type->version_like : &type->version),
 			      "a word such as 0xa0c7c1e6");
 	if (strcasecmp(key, "bsp") != 0)
-		return "one of the keys family, device, subsystem, class, memory, temperature, package, description, vendor, library, fpga, version, version_like and bsp";
+		return "one of the keys family, device, subsystem, class, memory, temperature, package, description, vendor, library, fpga, version, version_like, checked and bsp";
 	g_free((char *)type->bsp);
 	type->bsp = g_strdup(value);
 	return NULL;
+}
+
+/* Drops a comment after the value, and quotes around it. In free text, a # may be meant. */
+static char *bare_value(const char *key, char *value)
+{
+	const bool is_free = !strcasecmp(key, "description") || !strcasecmp(key, "vendor") ||
+			     !strcasecmp(key, "bsp");
+	char *end =
+		*value == '"' || (*value == '\'' && !is_free) ? strchr(value + 1, *value) : NULL;
+
+	if (end && strchr("#;", end[1 + strspn(end + 1, BLANKS)])) {
+		*end = '\0';
+		return value + 1;
+	}
+	if (!is_free)
+		value[strcspn(value, "#;")] = '\0';
+	return g_strstrip(value);
+}
+
+/* Files are read more than once in a run. */
+static void warn_of_repeat(GHashTable *seen, const char *name, const char *key, const char *value)
+{
+	char *lower = g_ascii_strdown(key, -1);
+	const char *before = g_hash_table_lookup(seen, lower);
+	g_autofree char *warning = g_strdup_printf(
+		"%s gives '%s' twice, and the later '%s' counts; delete one of the two lines",
+		board_file_path(name), lower, value);
+
+	if (before && strcmp(before, value) != 0 && !g_quark_try_string(warning))
+		warn_user("%s", g_intern_string(warning));
+	g_hash_table_insert(seen, lower, g_strdup(value));
 }
 
 /* Not GKeyFile, which needs a [group], minds the case of keys, and refuses a byte order mark. */
 static int parse_text(struct board_type *type, const char *name, const char *text,
 		      struct error *error)
 {
-	g_auto(GStrv) lines = g_strsplit(text, "\n", -1);
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+	g_auto(GStrv) lines = g_strsplit(text, strchr(text, '\n') ? "\n" : "\r", -1);
 	unsigned int number = 0;
 
 	*type = (struct board_type){ 0 };
@@ -363,6 +402,7 @@ static int parse_text(struct board_type *type, const char *name, const char *tex
 		char *entry = line;
 		g_auto(GStrv) pair = NULL;
 		const char *expected;
+		char *value;
 
 		number++;
 		if (g_str_has_prefix(entry, BYTE_ORDER_MARK))
@@ -373,11 +413,13 @@ static int parse_text(struct board_type *type, const char *name, const char *tex
 		if (!pair[1])
 			return error_set(error, EINVAL, "write a key, '=' and a value",
 					 "line %u, '%.64s', is not understood", number, entry);
-		expected = read_value(type, g_strstrip(pair[0]), g_strstrip(pair[1]));
+		value = bare_value(g_strstrip(pair[0]), g_strstrip(pair[1]));
+		warn_of_repeat(seen, name, pair[0], value);
+		expected = read_value(type, pair[0], value);
 		if (expected)
 			return error_set(error, EINVAL, NEXT_STEP("write %s", expected),
 					 "line %u, '%.64s' = '%.100s', is not understood", number,
-					 pair[0], pair[1]);
+					 pair[0], value);
 	}
 	return board_file_complete(type, error);
 }
@@ -414,7 +456,7 @@ int board_files_load(struct error *error)
 {
 	g_auto(GStrv) paths = NULL;
 	struct error later;
-	int ret = folder_read(BOARD_FOLDER, "[!.]*" SUFFIX, &paths, error);
+	int ret = folder_read(BOARD_FOLDER, "[!.]*" ANY_SUFFIX, &paths, error);
 
 	for_each_board_type(type)
 		g_free((char *)type->bsp);

@@ -2,15 +2,12 @@
 #include "tools/lib/card.h"
 
 #include <glib.h>
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "mmd/core/heat.h"
 #include "tools/lib/file.h"
-#include "tools/lib/holder.h"
-#include "tools/lib/output.h"
 #include "tools/lib/sysfs.h"
 
 const char *card_state_name(enum card_state state)
@@ -136,78 +133,7 @@ bool card_warning(const struct card *card, enum card_warning kind, struct error 
 				    : has_slow_link(card, warning);
 }
 
-void print_below_row(const char *text)
-{
-	if (*text)
-		say("    %s", text);
-}
-
-void print_held_by(const struct card *card)
-{
-	g_autofree char *holder = holder_text(&card->info.holder);
-
-	if (holder)
-		printf("%s by %s", card->state == CARD_HELD ? "" : ", held", holder);
-	putchar('\n');
-}
-
-static void add_fact(GString *facts, const char *name, const char *value)
-{
-	if (value && *value)
-		g_string_append_printf(facts, "%s%s %s", facts->len ? ", " : "", name, value);
-}
-
-static void add_number(GString *facts, const char *name, int64_t number)
-{
-	g_autofree char *value = number < 0 ? NULL : g_strdup_printf("%" PRId64, number);
-
-	add_fact(facts, name, value);
-}
-
-static void print_place_and_design(const struct card *card)
-{
-	g_autoptr(GString) facts = g_string_new(NULL);
-
-	add_number(facts, "index", card->index);
-	add_number(facts, "NUMA node", card_numa_node(card));
-	if (card_has_info(card) && !*card->design.variant)
-		add_fact(facts, "design", "not known");
-	add_fact(facts, "variant", card->design.variant);
-	add_fact(facts, "design", card->design.hash);
-	add_fact(facts, "kernels", card->design.kernels);
-	print_below_row(facts->str);
-}
-
-static void print_holder(const struct aclhost_info *info)
-{
-	struct batch_job job = holder_job(&info->holder);
-	g_autofree char *job_title = g_strconcat(job.scheduler, " job", NULL);
-	g_autoptr(GDateTime) since = g_date_time_new_from_unix_local((gint64)info->held_since);
-	g_autofree char *date = info->held_since ? g_date_time_format(since, "%F %T") : NULL;
-	g_autoptr(GString) facts = g_string_new(NULL);
-
-	add_fact(facts, "user", holder_user(&info->holder));
-	add_fact(facts, job_title, job.id);
-	add_fact(facts, "since", date);
-	print_below_row(facts->str);
-}
-
-void print_card_details(const struct card *card)
-{
-	print_place_and_design(card);
-	if (card->info.holder.held)
-		print_holder(&card->info);
-}
-
 char *link_text(struct pcie_link link)
 {
 	return link.gen ? g_strdup_printf("Gen%u x%u", link.gen, link.width) : g_strdup("-");
-}
-
-char *clock_text(const struct kernel_clock *clock)
-{
-	if (!clock->image_khz)
-		return g_strdup_printf("%u kHz", clock->measured_khz);
-	return g_strdup_printf("%u kHz; the image needs %u kHz", clock->measured_khz,
-			       clock->image_khz);
 }

@@ -7,6 +7,9 @@
 #include "mmd/core/board_types.h"
 #include "mmd/core/pll.h"
 
+/* The digits of a design's hash that people are shown. */
+#define SHORT_HASH 8
+
 enum card_state {
 	CARD_FREE,
 	CARD_HELD,
@@ -84,15 +87,7 @@ void card_read_health(struct card *card);
 /* Fills in the warning, which does not name the card, if it returns true. */
 bool card_warning(const struct card *card, enum card_warning kind, struct error *warning);
 
-/* An indented line of a table, unless the text is empty. */
-void print_below_row(const char *text);
-/* Ends a card's row: " by HOLDER" or ", held by HOLDER" after its state, or nothing. */
-void print_held_by(const struct card *card);
-/* The lines below it, for the card's place, its design and its holder. */
-void print_card_details(const struct card *card);
 /* For g_free(): "Gen3 x8", or "-" if it is not known. */
 char *link_text(struct pcie_link link);
-/* For g_free(): the measured figure, and the image's. */
-char *clock_text(const struct kernel_clock *clock);
 
 #endif

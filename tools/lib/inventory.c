@@ -11,11 +11,9 @@
 #include <unistd.h>
 
 #include "mmd/core/select.h"
-#include "tools/lib/board_file.h"
-#include "tools/lib/module.h"
 #include "tools/lib/sysfs.h"
+#include "tools/lib/unbound.h"
 
-#define DEVICE "/sys/bus/pci/devices/%s"
 #define DENIED "no permission to read and write its device file"
 #define GROUP_MAY_USE (S_IRGRP | S_IWGRP)
 
@@ -23,6 +21,14 @@ static bool is_member(const struct passwd *user, const struct group *group)
 {
 	return user->pw_gid == group->gr_gid ||
 	       g_strv_contains((const char *const *)group->gr_mem, user->pw_name);
+}
+
+bool user_is_in_group(const char *user_name, const char *group_name)
+{
+	const struct passwd *user = getpwnam(user_name);
+	const struct group *group = getgrnam(group_name);
+
+	return user && group && is_member(user, group);
 }
 
 static void explain_group(gid_t gid, struct error *error)
@@ -124,67 +130,6 @@ static int add_bound(struct inventory *inventory, bool read_is_enough, struct er
 	return MIN(count, 0);
 }
 
-static void examine_unbound(struct card *card, const struct board_type *type)
-{
-	const char *address = card->id.address;
-	g_autofree char *driver = sysfs_read("pci", address, "driver");
-
-	if (type->flags & ACLHOST_BOARD_REFUSED) {
-		card->state = CARD_UNSUPPORTED;
-		error_format(&card->problem, "keep the vendor's driver for it",
-			     "aclhost does not drive the %s, because %s", type->title, type->risk);
-	} else if (*driver && strcmp(driver, DRIVER_NAME) != 0) {
-		card->state = CARD_OTHER_DRIVER;
-		if (g_str_has_prefix(driver, "aclpci"))
-			error_format(
-				&card->problem,
-				"run 'sudo aclhost install', which sets the vendor's module aside",
-				"driver %s is bound to it", driver);
-		else
-			error_format(&card->problem,
-				     NEXT_STEP("if nothing needs that, run 'echo | sudo tee " DEVICE
-					       "/driver_override', 'echo %s | sudo tee " DEVICE
-					       "/driver/unbind' and 'sudo aclhost install'",
-					       address, address, address),
-				     "driver %s is bound to it", driver);
-	} else if (!type_is_opted_in(type) && type->from_file) {
-		card->state = CARD_NOT_ENABLED;
-		error_format(
-			&card->problem,
-			NEXT_STEP("to accept that risk, run 'sudo aclhost install --enable %s'",
-				  type->name),
-			"the %s is off by default, because %s", type->title, type->risk);
-	} else if (!type_is_opted_in(type)) {
-		card->state = CARD_NOT_ENABLED;
-		error_format(
-			&card->problem,
-			NEXT_STEP(
-				"'aclhost adopt BSP_FOLDER' checks the map against the vendor's BSP, and to accept the risk, run 'sudo aclhost install --enable %s'",
-				type->name),
-			"the %s is off by default, because its register map is inferred%s%s",
-			type->title, type->risk ? " and because " : "", type->risk ?: "");
-	} else if (type->from_file && !module_knows(type)) {
-		card->state = CARD_UNBOUND;
-		error_format(&card->problem, "run 'sudo aclhost install'",
-			     "the module has not been told of %s", board_file_path(type->name));
-	} else if (!sysfs_exists("module", DRIVER_NAME)) {
-		card->state = CARD_NO_MODULE;
-		error_format(&card->problem,
-			     "run 'sudo modprobe aclhost', and if that fails, 'aclhost doctor'",
-			     "the module is not loaded");
-	} else {
-		/* Binding is not enough if JTAG by hand has changed the card's IDs or BARs. */
-		card->state = CARD_UNBOUND;
-		error_format(
-			&card->problem,
-			NEXT_STEP(
-				"have Linux find it anew with 'echo 1 | sudo tee " DEVICE
-				"/remove /sys/bus/pci/rescan', and if it stays unbound, see the kernel log",
-				address),
-			"the driver refused it or was unbound");
-	}
-}
-
 /* Returns the number of matches, and one of them. */
 static size_t find_card(const struct inventory *inventory, const char *given, struct card **found)
 {
@@ -210,20 +155,11 @@ static int add_pci_device(const char *address, void *inventory, struct error *er
 		return 0;
 	if (!find_card(inventory, address, &card)) {
 		card = add_card(inventory, address);
-		examine_unbound(card, type);
+		unbound_explain(card, type);
 	}
 	if (!card->type)
 		card->type = type;
 	return 0;
-}
-
-void explain_unknown(const struct pci_ids *ids, struct error *error)
-{
-	error_format(
-		error,
-		"if it is built on a10_ref or s10_ref, run 'sudo aclhost adopt BSP_FOLDER' with the vendor's BSP",
-		"aclhost does not know this card (ID %04x:%04x, subsystem %04x:%04x)", ids->vendor,
-		ids->device, ids->subsystem_vendor, ids->subsystem_device);
 }
 
 static int add_unknown(const char *address, void *inventory, struct error *error)
@@ -310,12 +246,36 @@ static int find_index(const struct inventory *inventory, int index, struct card 
 	return 0;
 }
 
+/* A job or a container that was given one board has only that. */
+static int find_only(const struct inventory *inventory, struct card **found, struct error *error)
+{
+	size_t count = 0;
+
+	*found = inventory->cards;
+	for_each_card(card, inventory) {
+		if (card->state != CARD_NO_NODE && card->state != CARD_NO_PERMISSION) {
+			*found = card;
+			count++;
+		}
+	}
+	if (count == 1 || inventory->count == 1)
+		return 0;
+	if (!inventory->count)
+		return error_set(error, ENOENT, "see 'aclhost doctor'", "there is no board");
+	return error_set(error, EINVAL, "name one from 'aclhost list'", "there are %zu boards",
+			 inventory->count);
+}
+
 int inventory_find(const struct inventory *inventory, const char *given, struct card **card,
 		   struct error *error)
 {
-	size_t matches = find_card(inventory, given, card);
-	int index = board_index_of(given), ret;
+	size_t matches;
+	int index, ret;
 
+	if (!given)
+		return find_only(inventory, card, error);
+	matches = find_card(inventory, given, card);
+	index = board_index_of(given);
 	if (matches > 1)
 		return error_set(error, EINVAL, "give the PCI domain too", "%zu boards are at %s",
 				 matches, given);
@@ -354,7 +314,7 @@ static int open_given(struct board *board, const char *given, bool read_is_enoug
 		return ret;
 	if (!card_has_info(card)) {
 		*error = card->problem;
-		return error_wrap(error, ENODEV, "%s: ", given);
+		return error_wrap(error, ENODEV, "%s: ", given ?: card_label(card));
 	}
 	ret = board_open(board, &card->id, error);
 	if (ret == -EACCES && read_is_enough)

@@ -22,12 +22,11 @@ int inventory_take(struct inventory *inventory, struct error *error);
 int inventory_take_readable(struct inventory *inventory, struct error *error);
 /* Adds the accelerators with Altera's vendor ID that are of no known type. */
 int inventory_add_unknown(struct inventory *inventory, struct error *error);
-/* What to say of such a card. */
-void explain_unknown(const struct pci_ids *ids, struct error *error);
 void inventory_free(struct inventory *inventory);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Inventory, inventory_free)
 
-/* The card, in any state, that a user gave in one of the ways of mmd/core/select.h. */
+/* The card, in any state, that a user gave in one of the ways of mmd/core/select.h. NULL
+ * stands for the only one. */
 int inventory_find(const struct inventory *inventory, const char *given, struct card **card,
 		   struct error *error);
 /* Only its name and address, from an inventory of its own. */
@@ -36,5 +35,7 @@ int inventory_identify(const char *given, struct board_id *id, struct error *err
 int inventory_open(struct board *board, const char *given, struct error *error);
 /* The same, with board_open_read_only() for a user who may only read the device file. */
 int inventory_open_readable(struct board *board, const char *given, struct error *error);
+
+bool user_is_in_group(const char *user_name, const char *group_name);
 
 #endif

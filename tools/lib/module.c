@@ -177,7 +177,7 @@ bool module_enables(const struct board_type *type, bool loaded)
 	g_auto(GStrv) names = NULL;
 	const char *own;
 
-	if (!(type->flags & ACLHOST_BOARD_OPT_IN))
+	if (!(type->flags & (ACLHOST_BOARD_OPT_IN | ACLHOST_BOARD_PROGRAM_OPT_IN)))
 		return !(type->flags & ACLHOST_BOARD_REFUSED);
 	names = g_strsplit_set(module_parameter("enable", loaded), ", ", -1);
 	for_each_string(name, names)
@@ -189,7 +189,8 @@ bool module_enables(const struct board_type *type, bool loaded)
 
 bool type_is_opted_in(const struct board_type *type)
 {
-	return module_enables(type, module_is_loaded(DRIVER_NAME));
+	return type->flags & ACLHOST_BOARD_PROGRAM_OPT_IN ||
+	       module_enables(type, module_is_loaded(DRIVER_NAME));
 }
 
 const char *module_type_row(const struct board_type *type)

@@ -37,9 +37,9 @@ bool module_is_current(const struct module_file *file);
 
 /* A parameter of our module, as it is loaded or as it would be. Empty if it is not set. */
 const char *module_parameter(const char *name, bool loaded);
-/* Whether those parameters let it drive the type. Most types need no opt-in. */
+/* Whether those parameters have the type's opt-in. Most types need none. */
 bool module_enables(const struct board_type *type, bool loaded);
-/* The same for the loaded module, and without one for modprobe.d. */
+/* Whether the loaded module may drive it, or without one, whether modprobe.d says so. */
 bool type_is_opted_in(const struct board_type *type);
 
 /* A board file's type, as a row of the parameter "boards". */

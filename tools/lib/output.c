@@ -25,6 +25,59 @@ char *text_printable(const char *text)
 	return escaped;
 }
 
+/* Up to the next blank, or for a quotation up to the first blank after it. */
+static int word_length(const char *text)
+{
+	const char *end = text;
+
+	if (*text == '\'' || *text == '"')
+		do
+			end = strchr(end + 1, *text);
+		while (end && isalnum((unsigned char)end[1]));
+	end = end ?: text;
+	return (int)(end + strcspn(end, " \n") - text);
+}
+
+void print_wrapped(FILE *out, int column, int indent, const char *text)
+{
+	const char *quote_end = text;
+	bool line_is_new = true;
+
+	while (*text) {
+		const bool in_quote = text < quote_end;
+		int length = word_length(text);
+
+		if (!in_quote && indent + length > TEXT_WIDTH)
+			quote_end = text + length;
+		if (text < quote_end)
+			length = (int)strcspn(text, " \n");
+		if (!line_is_new && column + 1 + length + (text < quote_end ? 2 : 0) > TEXT_WIDTH) {
+			fprintf(out, "%s\n%*s", in_quote ? " \\" : "", indent, "");
+			column = indent;
+			line_is_new = true;
+		}
+		column += fprintf(out, "%s%.*s", line_is_new ? "" : " ", length, text);
+		text += length;
+		line_is_new = *text == '\n';
+		if (*text && *text++ == '\n')
+			column = fprintf(out, "\n\n%*s", indent, "") - 2;
+	}
+	fputc('\n', out);
+}
+
+void print_line(FILE *out, const char *prefix, const char *text)
+{
+	if (isatty(fileno(out)))
+		print_wrapped(out, fprintf(out, "%s", prefix), 2, text);
+	else
+		fprintf(out, "%s%s\n", prefix, text);
+}
+
+bool has_terminal(void)
+{
+	return isatty(STDIN_FILENO) && isatty(STDERR_FILENO);
+}
+
 static bool agrees(void)
 {
 	char line[256], word[8], more;
@@ -36,13 +89,13 @@ static bool agrees(void)
 
 int confirm(const char *warning, bool yes, struct error *error)
 {
-	fprintf(stderr, "%s\n", warning);
+	print_line(stderr, "", warning);
 	if (yes)
 		return 0;
-	if (!isatty(STDIN_FILENO) || !isatty(STDERR_FILENO))
+	if (!has_terminal())
 		return error_set(error, ENOTTY, "add --yes to go on",
 				 "there is no terminal to ask on");
-	return agrees() ? 0 : error_set(error, ECANCELED, "nothing was changed", "cancelled");
+	return agrees() ? 0 : error_set(error, ECANCELED, NULL, "cancelled; nothing was changed");
 }
 
 static const char *const units[] = { "B", "KiB", "MiB", "GiB", "TiB" };

@@ -11,12 +11,21 @@
 
 #include "mmd/core/board.h"
 
-/* One line of text, on stdout or as a warning on stderr. */
-#define say(...) puts(line_format(__VA_ARGS__).text)
-#define warn_user(...) fprintf(stderr, "aclhost: warning: %s\n", line_format(__VA_ARGS__).text)
+#define TEXT_WIDTH 80
+
+/*
+ * Goes on from that column, and continues at indent after each full line. A newline begins a
+ * paragraph. A quoted command stays whole, or is continued as a shell would take it.
+ */
+void print_wrapped(FILE *out, int column, int indent, const char *text);
+/* One line, which is wrapped only for a terminal. */
+void print_line(FILE *out, const char *prefix, const char *text);
+#define say(...) print_line(stdout, "", line_format(__VA_ARGS__).text)
+#define warn_user(...) print_line(stderr, "aclhost: warning: ", line_format(__VA_ARGS__).text)
 /* Text of any length, escaped as those two do it. The caller frees it. */
 char *text_printable(const char *text);
 
+bool has_terminal(void);
 /* Prints the warning on stderr. Without yes, which is --yes, a terminal must then agree. */
 int confirm(const char *warning, bool yes, struct error *error);
 

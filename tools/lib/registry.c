@@ -79,7 +79,8 @@ uint32_t vendor_module_types(const char *module)
 	uint32_t types = 0;
 
 	for_each_board_type(type)
-		if (is_module(module, type->package) || is_module(module, type->older_package))
+		if (is_module(module, type->package) || is_module(module, type->older_package) ||
+		    !strcmp(module, CVP_MODULE))
 			types |= board_type_bit(type);
 	return types;
 }
@@ -100,6 +101,7 @@ char **vendor_module_names(void)
 		add_module(modules, type->package);
 		add_module(modules, type->older_package);
 	}
+	strings_add_once(modules, CVP_MODULE);
 	return strings_finish(modules);
 }
 

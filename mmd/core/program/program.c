@@ -63,6 +63,25 @@ static int program_partial(struct board *board, const struct image *image, struc
 	return send_bitstream(board, image, error);
 }
 
+static bool has_partial_step(const struct program_job *job)
+{
+	/* The full bitstream of a fast compile lacks the kernels. */
+	return job->choice.method == PROGRAM_PARTIAL || job->image->fast_compile;
+}
+
+int program_check_opt_in(const struct board *board, struct error *error)
+{
+	if (!(board->info.caps & ACLHOST_CAP_PROGRAM_OPT_IN))
+		return 0;
+	return error_set(
+		error, EPERM,
+		NEXT_STEP(
+			"accept that risk with 'sudo aclhost install --enable %s', or load the design over JTAG with 'aclhost program --jtag %s FILE.aocx'",
+			board->info.type, board->id.name),
+		"%s: partial reconfiguration is off, because aclhost does not pause the card's voltage polling during it",
+		board->id.name);
+}
+
 int program_prepare(struct program_job *job, struct board *board, const struct image *image,
 		    const struct program_options *options, struct error *error)
 {
@@ -80,6 +99,8 @@ int program_prepare(struct program_job *job, struct board *board, const struct i
 		design_describe(board);
 	if (!ret)
 		ret = program_fit(board, image, options, &job->choice, error);
+	if (!ret && has_partial_step(job))
+		ret = program_check_opt_in(board, error);
 	if (ret || job->choice.method == PROGRAM_PARTIAL)
 		return ret;
 
@@ -101,12 +122,6 @@ void program_announce(const struct program_job *job)
 			   job->choice.reason);
 	fprintf(stderr, "aclhost: %s\n", line.text);
 	jtag_warn_if_unmasked(job->board);
-}
-
-static bool has_partial_step(const struct program_job *job)
-{
-	/* The full bitstream of a fast compile lacks the kernels. */
-	return job->choice.method == PROGRAM_PARTIAL || job->image->fast_compile;
 }
 
 bool program_leaves_clock(const struct program_job *job)

@@ -38,6 +38,9 @@ int program_fit(const struct board *board, const struct image *image,
 		const struct program_options *options, struct program_choice *choice,
 		struct error *error);
 
+/* Fails with -EPERM if partial reconfiguration of this board needs an opt-in that it lacks. */
+int program_check_opt_in(const struct board *board, struct error *error);
+
 /* Fills in the driver's request for partial reconfiguration, or says what the image lacks. */
 int program_describe(struct aclhost_program *request, const struct image *image,
 		     const struct aclhost_info *info, struct error *error);

@@ -3,6 +3,7 @@
 
 #include <errno.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -13,6 +14,45 @@
 #define JTAG_TRIES 3
 #define JTAG_TIMEOUT_S 600
 #define RETRY_PAUSE_S 2
+
+#define CHECK_CABLE "check the cable and the board's power"
+
+/* What the programmer says, from published logs. The first row that matches counts. */
+static const struct reason {
+	const char *words, *next;
+	bool may_pass;
+} reasons[] = {
+	{ "cable not detected", "check that jtagconfig lists the cable for this user", false },
+	{ "found JTAG ID code 0x00000000", CHECK_CABLE, true },
+	{ "found JTAG ID code 0xFFFFFFFF", CHECK_CABLE, true },
+	{ "found JTAG ID code",
+	  "compile for this board's FPGA, or give its place on the cable in ACL_PCIE_JTAG_DEVICE_INDEX",
+	  false },
+	{ "using the target device", "close the program that Quartus names", false },
+	{ "PMBUS", "check the board's auxiliary power, and that the image is for this card",
+	  false },
+	{ "corrupted",
+	  "copy the image again, and use a Quartus no older than the one that compiled it", false },
+	{ "shared libraries", "install the library that Quartus lacks", false },
+	{ "CONF_DONE", CHECK_CABLE, true },
+	{ "JTAG chain", CHECK_CABLE, true },
+	{ "error in JTAG server", CHECK_CABLE, true },
+	{ "stopped receiving", CHECK_CABLE, true },
+	{ "", "remove the cause that Quartus names", false },
+};
+
+/* A programmer that hung or could not start has said nothing. */
+static const struct reason *reason_of(const struct program_job *job, int failure)
+{
+	static const struct reason silence = { "", "check the cable with jtagconfig", false };
+	char *output = quartus_output(&job->dir);
+	const struct reason *reason = reasons;
+
+	while (!strcasestr(output ?: "", reason->words))
+		reason++;
+	free(output);
+	return failure == -EIO ? reason : &silence;
+}
 
 static int run_programmer(const struct program_job *job, int guard, struct error *error)
 {
@@ -25,8 +65,7 @@ static int run_programmer(const struct program_job *job, int guard, struct error
 	for (int tries = 1;; tries++) {
 		int ret = quartus_run(&job->dir, argv, guard, JTAG_TIMEOUT_S, error);
 
-		/* A programmer that hung or could not start would only do so again. */
-		if (ret != -EIO || tries == JTAG_TRIES)
+		if (!ret || tries == JTAG_TRIES || !reason_of(job, ret)->may_pass)
 			return ret;
 		sleep(RETRY_PAUSE_S);
 	}
@@ -57,19 +96,20 @@ static void offer_reset(const struct board *board, struct error *error)
 static void explain_failure(const struct program_job *job, int failure, const struct error *cause,
 			    bool usable, struct error *error)
 {
+	const struct reason *reason = reason_of(job, failure);
 	struct line slower = { "" };
 
-	if (failure == -EIO)
+	if (reason->may_pass)
 		slower = line_format(
-			", lower its clock with \"jtagconfig --setparam '%s' JtagClock 6M\" (first set JtagClockAutoAdjust to 0, if it has that),",
+			", lower the cable's clock with \"jtagconfig --setparam '%s' JtagClock 6M\" (first set JtagClockAutoAdjust to 0, if it has that)",
 			job->cable.name);
 	*error = *cause;
 	error_prefix(error, "%s: ", job->board->id.name);
 	/* A blank FPGA can no longer show which cable is its own. */
 	error_advise(
 		error,
-		"check the cable with jtagconfig%s and run 'ACL_PCIE_JTAG_CABLE=\"%s\" aclhost program --jtag %s FILE.aocx'%s",
-		slower.text, job->cable.name, job->board->id.name,
+		"%s%s, and run 'ACL_PCIE_JTAG_CABLE=\"%s\" aclhost program --jtag %s FILE.aocx'%s",
+		reason->next, slower.text, job->cable.name, job->board->id.name,
 		usable ? "" : ", or power-cycle the host: the board is unusable until then");
 	offer_reset(job->board, error);
 }

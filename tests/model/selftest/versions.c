@@ -64,6 +64,12 @@ TEST_F(text, the_board_powers_on_with_it)
 	ASSERT_EQ(1, self->design.memory_count);
 	EXPECT_EQ(32 * GIB, self->design.memories->size);
 	EXPECT_TRUE(self->design.memories->interleaved);
+	/* As in a real design of BSP 19.2: four banks of 8 GiB from address 0, in stripes of 1 KiB.
+	 */
+	if (variant->version == 19)
+		EXPECT_NE(NULL, strstr(self->image.rom,
+				       " 0 0 4 1024 0 8589934592 8589934592 17179869184 "
+				       "17179869184 25769803776 25769803776 34359738368 0 "));
 	EXPECT_EQ(0, self->design.kernel_count);
 	EXPECT_EQ(-EINVAL, model_knob_set(self->rig.board, "rom_version", 18));
 }

@@ -12,6 +12,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "mmd/core/heat.h"
 #include "mmd/core/select.h"
@@ -65,11 +66,8 @@ static void print_details(const struct diagnosis *diagnosis)
 	       PCI_FUNC(info->pci_devfn), info->link_gen, info->link_width);
 	if (!isnan(card->celsius))
 		printf(INDENT "FPGA temperature = %.1f degrees C.\n", card->celsius);
-	if (diagnosis->clock.measured || diagnosis->checks[CHECK_CLOCK] == OUTCOME_PASSED) {
-		g_autofree char *figures = clock_text(&diagnosis->clock);
-
-		printf(INDENT "Kernel clock: %s.\n", figures);
-	}
+	if (diagnosis->clock.measured || diagnosis->checks[CHECK_CLOCK] == OUTCOME_PASSED)
+		printf(INDENT "Kernel clock: %.1f MHz.\n", diagnosis->clock.measured_khz / 1000.0);
 	if (info->caps & ACLHOST_CAP_NO_DMA_MODE)
 		puts(INDENT
 		     "The DMA engine lacks MODE, so safe mode waits for the last flag of each batch, as the vendor's driver does.");
@@ -227,6 +225,9 @@ static int test(struct board *board, struct diagnosis *diagnosis, struct error *
 	int ret = board_claim(board, BOARD_CLAIM_WAIT_MS, error);
 
 	ret = ret ?: check_fault(board, error) ?: board_check_heat(board, error);
+	if (!ret && isatty(STDERR_FILENO))
+		fprintf(stderr, "Testing %s, which resets its kernels and overwrites its memory.\n",
+			board->id.name);
 	ret = ret ?: diagnose_fully(board, (unsigned int)soak_seconds, diagnosis, error);
 	return ret ? ret : observe(board, diagnosis, error);
 }

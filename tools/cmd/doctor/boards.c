@@ -7,6 +7,7 @@
 #include "mmd/core/heat.h"
 #include "mmd/core/program/jtag.h"
 #include "mmd/core/program/program.h"
+#include "mmd/core/select.h"
 #include "tools/cmd/doctor/doctor.h"
 
 #define OLDEST_CSR 3
@@ -26,6 +27,7 @@ struct seen_board {
 	char *rom;
 	struct autodiscovery design; /* complete only for a free, healthy board */
 	struct error no_jtag;	     /* what rules that method out, if anything is known to */
+	struct error no_partial;     /* likewise */
 	struct fit *fits;	     /* for each image */
 };
 
@@ -88,8 +90,9 @@ static void check_design(const struct doctor *doctor, const struct board *board,
 		return;
 	note_add(ID_BOARD, "%s at %s: variant %.*s, design %.*s%swith %s.", seen->name,
 		 board->id.address, span_width(design->board), design->board.data,
-		 span_width(design->hash), design->hash.size ? design->hash.data : "",
-		 design->hash.size ? " " : "", kernel_names(design).text);
+		 MIN(span_width(design->hash), SHORT_HASH),
+		 design->hash.size ? design->hash.data : "", design->hash.size ? " " : "",
+		 kernel_names(design).text);
 	check_csr(board, design);
 }
 
@@ -102,8 +105,7 @@ static void check_board(const struct doctor *doctor, struct board *board, struct
 	if (ret == -EBUSY && doctor->takes_free)
 		note_add(ID_BOARD_HELD, "%s.", error.cause);
 	else if (ret == -EBUSY)
-		finding_add(WARNING, ID_BOARD_HELD,
-			    doctor->free ? error.next : "wait for it to end",
+		finding_add(WARNING, ID_BOARD_HELD, doctor->free ? TAKE_A_FREE_BOARD : error.next,
 			    "%s, so a program that takes it gets CL_DEVICE_NOT_AVAILABLE (-2)",
 			    error.cause);
 	if (board_too_hot(board, &heat))
@@ -135,6 +137,8 @@ static bool visit(const struct doctor *doctor, const struct board_id *id, struct
 	seen->name = id->name;
 	seen->fits = g_new0(struct fit, doctor->images->len);
 	check_board(doctor, &board, seen);
+	if (program_check_opt_in(&board, &seen->no_partial) && !doctor->images->len)
+		finding_add_error(WARNING, ID_NOT_ENABLED, NULL, &seen->no_partial);
 	if (!jtag_check_allowed(&board, &seen->no_jtag))
 		quartus_find("quartus_pgm", NULL, &seen->no_jtag);
 	for (unsigned int i = 0; i < doctor->images->len; i++) {
@@ -196,9 +200,16 @@ static bool needs_jtag(const struct given_image *file, const struct seen_board *
 	       !preloaded_by();
 }
 
+static bool lacks_opt_in(const struct given_image *file, const struct seen_board *board)
+{
+	return *board->no_partial.cause && !is_loaded(file, board) && !preloaded_by() &&
+	       !needs_jtag(file, board);
+}
+
 static bool can_load(const struct given_image *file, const struct seen_board *board)
 {
-	return fits(file, board) && !(needs_jtag(file, board) && *board->no_jtag.cause);
+	return fits(file, board) && !lacks_opt_in(file, board) &&
+	       !(needs_jtag(file, board) && *board->no_jtag.cause);
 }
 
 /* severity is that of a board that cannot load it. */
@@ -208,7 +219,9 @@ static void explain_fit(const struct given_image *file, const struct seen_board 
 	note_add(ID_FILE, "%s, with %s, %s %s%s.", file->label, kernel_names(&file->design).text,
 		 is_loaded(file, board) ? "is loaded on" : "fits", board->name,
 		 board->design.complete ? "" : ", as far as can be told without its ROM");
-	if (!can_load(file, board))
+	if (lacks_opt_in(file, board))
+		finding_add_error(severity, ID_NOT_ENABLED, NULL, &board->no_partial);
+	else if (!can_load(file, board))
 		finding_add(severity, ID_FILE_NEEDS_JTAG,
 			    NEXT_STEP("%s, or " FOR_THE_BASE, board->no_jtag.next),
 			    "%s cannot be loaded on %s: it needs JTAG, because %s, and %s",

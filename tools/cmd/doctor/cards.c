@@ -4,10 +4,12 @@
 #include <string.h>
 
 #include "mmd/core/select.h"
+#include "tools/bsp/search.h"
 #include "tools/cmd/doctor/doctor.h"
 #include "tools/lib/module.h"
 #include "tools/lib/pci.h"
 #include "tools/lib/sysfs.h"
+#include "tools/lib/unbound.h"
 
 #define VENDOR_INTEL 0x8086
 #define NOT_LOADED "the aclhost module is not loaded, so programs get CL_DEVICE_NOT_FOUND"
@@ -77,6 +79,7 @@ static void check_choice(struct doctor *doctor)
 	/* The libraries that we try must not reserve a board, wait, or repeat the finding. */
 	if (wanted || left <= 0)
 		unsetenv(VISIBLE_VARIABLE);
+	unsetenv(WAIT_VARIABLE);
 
 	left = visible_limit(doctor->usable, getenv(OVERRIDE_VARIABLE), &error);
 	if (left < 0)
@@ -116,6 +119,7 @@ static bool check_foreign(const struct doctor *doctor, struct pci_dev *device)
 		return false;
 	if (pci_ids_are_accelerator(&ids)) {
 		explain_unknown(&ids, &error);
+		bsp_name_in_advice(address, &error);
 		finding_add_error(severity_of_unusable(doctor), ID_FOREIGN_IMAGE, address, &error);
 		return true;
 	}
@@ -263,6 +267,7 @@ static void check_driver(const struct doctor *doctor)
 
 void check_cards(struct doctor *doctor)
 {
+	bsp_name_for_cards(&doctor->inventory);
 	check_choice(doctor);
 	check_bus(doctor);
 	check_driver(doctor);

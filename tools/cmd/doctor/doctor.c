@@ -30,10 +30,14 @@ static void check_software(struct doctor *doctor)
 	check_fcds(&software);
 	check_icd_entries(&software);
 	check_runtime(&software);
+	findings_checked(GROUP_ENVIRONMENT, true);
+	findings_checked(GROUP_LIBRARIES, !child_distrusted());
+	findings_checked(GROUP_PROGRAM, !child_distrusted() && doctor->exe);
 	if (!child_distrusted())
 		return;
 	/* Root could try nothing, so what the checks made of that is no finding about the host. */
 	findings_keep(earlier_findings);
+	findings_checked(GROUP_RUNTIME, false);
 	finding_add(
 		PROBLEM, ID_ENV_ROOT,
 		"run 'aclhost doctor' without sudo, as the user whose program fails",
@@ -57,6 +61,9 @@ static void check_all(const char *file)
 	check_software(&doctor);
 	check_images(&doctor);
 	check_boards(&doctor);
+	findings_checked(GROUP_CARDS, true);
+	findings_checked(GROUP_BOARDS, doctor.chosen_count);
+	findings_checked(GROUP_FILE, doctor.images->len);
 	note_add(
 		ID_AOCX_ONLY,
 		"The boards take only precompiled aocx files (clCreateProgramWithBinary): no source, and no SPIR or SPIR-V.");
@@ -76,6 +83,9 @@ static int run(char *const *operands, struct error *error)
 	else
 		findings_print_text();
 	problems = findings_count(PROBLEM);
+	/* The text has ended with the count. */
+	if (problems && !as_json)
+		return error_set(error, EIO, NULL, "%s", "");
 	if (problems)
 		return error_set(error, EIO, NULL, "%u problem%s found", problems,
 				 plural(problems));

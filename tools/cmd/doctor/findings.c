@@ -4,17 +4,45 @@
 #include <stdio.h>
 
 #include "tools/lib/json.h"
+#include "tools/lib/output.h"
 
 /* A text quotes lines of the user's files, and those can be of any length. */
 #define TEXT_SIZE 16384
+#define INDENT 9
 
 static const char *const ids[] = {
-#define GROUP(title)
+#define GROUP(name, title)
 #define FINDING(name, id, meaning) id,
 #include "tools/cmd/doctor/findings.def"
+#undef FINDING
+#undef GROUP
+};
+
+static const char *const titles[] = {
+#define GROUP(name, title) title,
+#define FINDING(name, id, meaning)
+#include "tools/cmd/doctor/findings.def"
+#undef FINDING
+#undef GROUP
 };
 
 static GQueue findings = G_QUEUE_INIT;
+static bool was_checked[GROUP_COUNT];
+
+static enum finding_group group_of(enum finding_id wanted)
+{
+	enum finding_group group, groups[ARRAY_SIZE(ids)];
+
+#define GROUP(name, title) group = GROUP_##name;
+#define FINDING(name, id, meaning) groups[ID_##name] = group;
+#include "tools/cmd/doctor/findings.def"
+	return groups[wanted];
+}
+
+void findings_checked(enum finding_group group, bool checked)
+{
+	was_checked[group] = checked;
+}
 
 static char *escaped(const char *text)
 {
@@ -70,6 +98,37 @@ void findings_keep(unsigned int count)
 	}
 }
 
+/* These are true of every host, and so are only in the JSON. */
+static bool is_news(const struct finding *note)
+{
+	return note->id != ID_AOCX_ONLY && note->id != ID_RUNTIME_PLATFORM;
+}
+
+static void print_group(enum finding_group group)
+{
+	static const char *const verdicts[] = {
+		[NOTE] = "ok", [WARNING] = "warning", [PROBLEM] = "PROBLEM"
+	};
+	enum severity worst = NOTE;
+
+	for (const GList *link = findings.head; link; link = link->next) {
+		const struct finding *finding = link->data;
+
+		if (group_of(finding->id) == group)
+			worst = MAX(worst, finding->severity);
+	}
+	if (worst == NOTE && !was_checked[group])
+		return;
+	printf("%-*s%s\n", INDENT, verdicts[worst], titles[group]);
+	for (const GList *link = findings.head; link; link = link->next) {
+		const struct finding *note = link->data;
+
+		if (note->severity == NOTE && group_of(note->id) == group && is_news(note))
+			print_wrapped(stdout, printf("%*s", INDENT + 2, ""), INDENT + 2,
+				      note->cause);
+	}
+}
+
 static void print_all(enum severity severity, const char *heading)
 {
 	for (const GList *link = findings.head; link; link = link->next) {
@@ -77,23 +136,29 @@ static void print_all(enum severity severity, const char *heading)
 
 		if (finding->severity != severity)
 			continue;
-		if (heading)
-			printf("\n%s [%s]: ", heading, ids[finding->id]);
-		puts(finding->cause);
+		print_wrapped(stdout, printf("\n%s [%s]: ", heading, ids[finding->id]) - 1, 4,
+			      finding->cause);
 		if (*finding->next)
-			printf("    Next: %s\n", finding->next);
+			print_wrapped(stdout, printf("    Next: "), 4, finding->next);
 	}
 }
 
 /* The worst comes last, where a terminal still shows it. */
 void findings_print_text(void)
 {
-	print_all(NOTE, NULL);
+	const unsigned int problems = findings_count(PROBLEM), warnings = findings_count(WARNING);
+
+	for (enum finding_group group = 0; group < GROUP_COUNT; group++)
+		print_group(group);
 	print_all(WARNING, "Warning");
 	print_all(PROBLEM, "Problem");
-	if (!findings_count(PROBLEM))
-		puts(findings_count(WARNING) ? "\nNothing here stops every job."
-					     : "No problem found.");
+	if (problems)
+		printf("\n%u problem%s", problems, plural(problems));
+	else
+		fputs("\nNo problems", stdout);
+	if (warnings)
+		printf(", %u warning%s", warnings, plural(warnings));
+	puts(".");
 }
 
 void findings_print_json(void)

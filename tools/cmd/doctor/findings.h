@@ -4,6 +4,7 @@
 #define TOOLS_DOCTOR_FINDINGS_H
 
 #include <glib.h>
+#include <stdbool.h>
 
 #include "mmd/core/error.h"
 
@@ -14,11 +15,20 @@ enum severity {
 };
 
 enum finding_id {
-#define GROUP(title)
+#define GROUP(name, title)
 #define FINDING(name, id, meaning) ID_##name,
 #include "tools/cmd/doctor/findings.def"
 #undef FINDING
 #undef GROUP
+};
+
+enum finding_group {
+#define GROUP(name, title) GROUP_##name,
+#define FINDING(name, id, meaning)
+#include "tools/cmd/doctor/findings.def"
+#undef FINDING
+#undef GROUP
+	GROUP_COUNT,
 };
 
 struct finding {
@@ -34,6 +44,9 @@ struct finding *finding_add(enum severity severity, enum finding_id id, const ch
 /* subject comes before the cause, unless it is NULL. */
 void finding_add_error(enum severity severity, enum finding_id id, const char *subject,
 		       const struct error *error);
+
+/* The group has passed, unless it gets a warning or a problem. */
+void findings_checked(enum finding_group group, bool checked);
 
 unsigned int findings_count(enum severity severity);
 unsigned int findings_total(void);

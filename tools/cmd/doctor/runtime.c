@@ -136,6 +136,7 @@ static void check_platform(const struct probe *probe)
 	const struct answer *seen = &probe->answer;
 
 	software->doctor->runtime = runtime_of(seen->file);
+	findings_checked(GROUP_RUNTIME, seen->devices);
 	if ((!seen->devices || seen->devices != software->boards) && !is_explained(software))
 		finding_add(software->severity,
 			    seen->devices ? ID_RUNTIME_DEVICES : ID_RUNTIME_NO_DEVICES, TRACE,

@@ -145,9 +145,17 @@ static int run(char *const *operands, struct error *error)
 	return ret;
 }
 
+static int check_usage(char *const *operands, struct error *error)
+{
+	if (blank && !operands[0])
+		return error_set(error, EINVAL, "give it before the file, as in a10",
+				 "--blank needs the type of the board");
+	return 0;
+}
+
 const struct command flash_command = {
 	.name = "flash",
-	.operands = { "BOARD", "FILE" },
+	.operands = { "[BOARD]", "FILE" },
 	.summary = "Write the image that a board loads at power-on",
 	.details = "The flash is written over JTAG, by Quartus's programs from PATH. FILE is a "
 		   ".jic, .pof or .cdf file; for Intel's two kits it may be an aocx or fpga.bin. "
@@ -171,5 +179,6 @@ const struct command flash_command = {
 		  .flag = &trust_kit },
 		{ "yes", NULL, "Do not ask first.", .flag = &yes },
 	},
+	.check_usage = check_usage,
 	.run = run,
 };

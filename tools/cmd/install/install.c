@@ -3,20 +3,24 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "tools/cmd/install/next_step.h"
 #include "tools/cmd/install/package.h"
 #include "tools/command.h"
 #include "tools/install/host.h"
 #include "tools/lib/output.h"
 #include "tools/lib/registry.h"
 #include "tools/lib/runtime_search.h"
+#include "tools/lib/unbound.h"
+
+extern const struct command adopt_command;
 
 static struct host_goal goal;
+static bool yes;
 static const char *given_bsp, *given_to, *given_package, *given_runtime, *given_sdk;
 
 static void report_runtimes(char *const *runtimes)
 {
 	const bool older = g_str_has_suffix(host_library(), LIBRARY_14);
-	g_auto(GStrv) registered = runtimes_in_icd_files();
 
 	for_each_string(file, runtimes) {
 		struct runtime_release release = runtime_of(file);
@@ -29,14 +33,28 @@ static void report_runtimes(char *const *runtimes)
 				"%s does not load the library that --mmd 18.1 chose; 'aclhost install --mmd 14.1' serves every runtime",
 				file);
 	}
-	if (!*registered)
-		say("No ICD file names Intel's runtime; give --runtime the " RUNTIME_LIBRARY
-		    " of the SDK that compiled your images.");
-	else if (!*runtimes)
-		say("Intel's runtime is registered, but its file was not found; name its SDK with --sdk.");
 }
 
-static void report(const struct host_types *types, char *const *runtimes)
+static bool needs_opt_in(const struct board_type *type)
+{
+	return type->flags & (ACLHOST_BOARD_OPT_IN | ACLHOST_BOARD_PROGRAM_OPT_IN);
+}
+
+/* A script that gives --enable has made its choice. */
+static int confirm_opt_ins(struct error *error)
+{
+	int ret = 0;
+
+	for_each_board_type(type)
+		if (!ret && board_type_bit(type) & goal.enable && !module_enables(type, false))
+			ret = confirm(line_format("With this opt-in, the %s %s.", type->title,
+						  opt_in_risk(type).text)
+					      .text,
+				      yes || !has_terminal(), error);
+	return ret;
+}
+
+static void report(char *const *runtimes)
 {
 	static const char advice[] =
 		"it stays until the aclhost module has such a board and root runs 'aclhost install' again";
@@ -52,14 +70,24 @@ static void report(const struct host_types *types, char *const *runtimes)
 	if (goal.runtime)
 		say("Registered %s with the OpenCL loader.", goal.runtime);
 	for_each_board_type(type)
-		if (board_type_bit(type) & goal.enable && type->flags & ACLHOST_BOARD_OPT_IN)
+		if (board_type_bit(type) & goal.enable && needs_opt_in(type))
 			say("The %s is opted in by a file in " MODPROBE_FOLDER ".", type->title);
-	if (types->wrong_module)
-		say("The loaded module is too old for this library; 'aclhost install' on the host replaces it.");
-	else if (types->driven)
-		say("The aclhost module drives boards here; test them with 'aclhost diagnose'.");
-	else
-		say("No board is ready here; see 'aclhost list'.");
+}
+
+/* adopt shows what it has found, asks, and ends with the next step. */
+static int finish(struct error *error)
+{
+	const char *bsp = has_terminal() && !geteuid() && !goal.no_module ? bsp_to_adopt() : NULL;
+	int ret = -ECANCELED;
+
+	if (bsp) {
+		say("A card here needs adopting, and its BSP is %s.", bsp);
+		ret = adopt_command.run((char *[]){ (char *)bsp, NULL }, error);
+	}
+	if (ret != -ECANCELED)
+		return ret;
+	next_step_print(given_sdk);
+	return 0;
 }
 
 /* A later SDK reads a list that we write in any case. */
@@ -110,7 +138,7 @@ static int run(char *const *operands, struct error *error)
 		ret = find_sdk(error);
 	if (!ret && given_runtime)
 		ret = host_find_runtime(given_runtime, &runtime, error);
-	ret = ret ?: host_open(error);
+	ret = ret ?: confirm_opt_ins(error) ?: host_open(error);
 	if (ret)
 		return ret;
 	runtimes = runtimes_find(given_sdk, runtime);
@@ -119,9 +147,10 @@ static int run(char *const *operands, struct error *error)
 	goal.runtimes = runtimes;
 	goal.needs_14 = runtimes_want_mmd_14(runtimes);
 	ret = host_close(host_apply(&goal, &types, error), error);
-	if (!ret)
-		report(&types, runtimes);
-	return ret;
+	if (ret)
+		return ret;
+	report(runtimes);
+	return finish(error);
 }
 
 static int set_interface(const char *value, struct error *error)
@@ -177,22 +206,20 @@ const struct command install_command = {
 	.details = "Loads the module, in place of an idle one that is too old, and sets the "
 		   "vendor's module and library aside for the "
 		   "boards that it then has. What was set aside for other boards comes back. It names "
-		   "the runtimes that it finds, and registers the library that they load. After "
+		   "the runtimes that it finds, and registers the library that they load. It ends with the next step, and at a terminal offers to adopt a card that needs it. After "
 		   "a run that fails, run it again to finish, or 'aclhost uninstall' to go back. "
 		   "Without root, use --bsp, or name a folder of your own in ACL_BOARD_VENDOR_PATH.",
-	.examples = "aclhost install --enable-520n\n"
+	.examples = "aclhost install\n"
+		    "aclhost install --enable 520n\n"
 		    "aclhost install --runtime /opt/intelFPGA_pro/19.1/hld/host/linux64/lib/libalteracl.so\n"
 		    "aclhost install --bsp /opt/bsp/a10_ref --to ~/aclhost-a10\n",
 	.options = {
 		{ "enable", "TYPE",
-		  "Drive this type of board too, from now on, although its register map is "
-		  "inferred. 'aclhost list' names the type and the risk. It can be repeated.",
+		  "Accept this type of board's risk from now on: an inferred register map, or for an "
+		  "adopted 520N, partial reconfiguration. It states the risk, and asks at a terminal. It can be repeated.",
 		  .parse = enable_type },
-		{ "enable-520n", NULL,
-		  "Drive the BittWare 520N too, from now on. Its register map is inferred. The "
-		  "vendor's library also polls the core voltage (SmartVID) and aclhost does not; "
-		  "the effect is unknown.",
-		  .parse = enable_520n },
+		{ "enable-520n", NULL, "The same as --enable 520n.", .parse = enable_520n },
+		{ "yes", NULL, "Do not ask before an opt-in.", .flag = &yes },
 		{ "mmd", "18.1|14.1",
 		  "The library's interface. Without this, it is 14.1 if a runtime here needs that.",
 		  .parse = set_interface },

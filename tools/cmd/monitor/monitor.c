@@ -20,69 +20,67 @@
 #define MAX_INTERVAL 3600.0
 #define MAX_COUNT 1000000000
 
-#define NAME_COLUMN "%-18s"
+#define ROW "%-8s %-17s %-13s %-7s %6s %7s %7s %6s\n"
+#define ROWS_PER_HEADING 20
 
 static bool as_prometheus;
 static double interval;
 static long count; /* 0 is for ever */
 static long expected_boards;
 
-static void print_figure(double value)
+static char *figure(double value, int decimals)
 {
-	if (isnan(value))
-		printf(" %10s", "-");
-	else
-		printf(" %10.1f", value);
+	return isnan(value) ? g_strdup("-") : g_strdup_printf("%.*f", decimals, value);
 }
 
-static void print_status(const struct reading *reading)
+/* The sum of the counts that should stay 0. */
+static double errors_of(const struct reading *reading)
 {
-	const struct card *card = reading->card;
-	g_autofree char *link = link_text(card->link);
+	double sum = 0;
 
-	printf(NAME_COLUMN " %-8s %-4s", card_label(card), link,
-	       *reading->dma_mode ? reading->dma_mode : "-");
-	print_figure(card->celsius);
-	print_figure(reading->write_mb_s);
-	print_figure(reading->read_mb_s);
-	printf("  %s", card_state_name(card->state));
-	if (*card->fault && strcmp(card->fault, "none") != 0)
-		printf(" (%s)", card->fault);
-	print_held_by(card);
+	for (size_t i = 0; i < STATISTICS; i++)
+		if (statistics[i].is_trouble)
+			sum += reading->counts[i] < 0 ? NAN : (double)reading->counts[i];
+	return sum;
 }
 
-static void print_troubles(const struct reading *reading)
+static const char *state_of(const struct card *card)
 {
 	struct error warning;
 
-	if (card_warning(reading->card, CARD_TOO_HOT, &warning))
-		print_below_row(error_line(&warning).text);
-	if (reading->card->read_only && reading->card->state != CARD_FAULT)
-		print_below_row(error_line(&reading->card->problem).text);
-	for (size_t i = 0; i < STATISTICS; i++)
-		if (statistics[i].trouble && reading->counts[i] > 0)
-			printf("    %s so far: %" PRId64 "\n", statistics[i].trouble,
-			       reading->counts[i]);
+	if (*card->fault && strcmp(card->fault, "none") != 0)
+		return card->fault;
+	return card_warning(card, CARD_TOO_HOT, &warning) ? "too-hot"
+							  : card_state_name(card->state);
+}
+
+static void print_row(const char *time, const struct reading *reading)
+{
+	const struct card *card = reading->card;
+	g_autofree char *link = link_text(card->link), *celsius = figure(card->celsius, 1);
+	g_autofree char *written = figure(reading->write_mb_s, 0),
+			*read = figure(reading->read_mb_s, 0);
+	g_autofree char *errors = figure(errors_of(reading), 0);
+
+	printf(ROW, time, card_label(card), state_of(card), link, celsius, written, read, errors);
 }
 
 static void print_table(const struct sample *sample)
 {
-	g_autoptr(GDateTime) time = g_date_time_new_from_unix_local(sample->time);
-	g_autofree char *date = g_date_time_format(time, "%F %T");
+	g_autoptr(GDateTime) now = g_date_time_new_from_unix_local(sample->time);
+	g_autofree char *time = g_date_time_format(now, "%T");
+	static ptrdiff_t rows = ROWS_PER_HEADING;
 
-	puts(date);
-	if (sample->first == sample->end) {
-		puts("No board found.\n");
-		return;
+	if (rows >= ROWS_PER_HEADING) {
+		printf(ROW, "TIME", "NAME", "STATE", "LINK", "TEMP-C", "WR-MB/S", "RD-MB/S",
+		       "ERRORS");
+		rows = 0;
 	}
-	printf(NAME_COLUMN " %-8s %-4s %10s %10s %10s  STATE\n", "BOARD", "LINK", "DMA", "CELSIUS",
-	       "WRITE-MB/S", "READ-MB/S");
-	for_each_reading(reading, sample) {
-		print_status(reading);
-		print_card_details(reading->card);
-		print_troubles(reading);
-	}
-	putchar('\n');
+	rows += sample->end - sample->first;
+	if (sample->first == sample->end)
+		printf("%s No board found.\n", time);
+	for_each_reading(reading, sample)
+		print_row(time, reading);
 }
 
 static void write_count(const char *key, int64_t count)
@@ -196,8 +194,8 @@ const struct command monitor_command = {
 	.operands = { "[BOARD|all]" },
 	.summary = "Watch the boards' state, temperature and traffic",
 	.details = "Repeats until Ctrl-C. It claims no board, disturbs no job and needs no root. "
-		   "Without permission for a board's device file it shows all but the holder and the design. "
-		   "The driver's counters are in the JSON and in the metrics.",
+		   "STATE names a fault, or is too-hot. ERRORS counts faults, lost interrupts and repeated reads. "
+		   "The holder, the design and each of the driver's counters are in the JSON and in the metrics.",
 	.examples = "aclhost monitor\n"
 		    "aclhost monitor acla10_ref0 --interval 10 --json >>board.log\n"
 		    "aclhost monitor --prometheus >aclhost.new && mv aclhost.new aclhost.prom\n",

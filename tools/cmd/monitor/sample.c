@@ -11,20 +11,20 @@
 
 const struct statistic statistics[STATISTICS] = {
 	[WRITTEN] = { "bytes_written", "written_bytes_total",
-		      "Bytes of completed transfers to the board.", NULL },
+		      "Bytes of completed transfers to the board.", false },
 	[READ] = { "bytes_read", "read_bytes_total", "Bytes of completed transfers from the board.",
-		   NULL },
-	{ "pinned_bytes", "pinned_bytes", "User memory that is pinned for transfers.", NULL },
-	{ "interrupts", "interrupts_total", "MSIs, for DMA and kernels.", NULL },
-	{ "kernel_interrupts", "kernel_interrupts_total", "Kernel interrupts delivered.", NULL },
+		   false },
+	{ "pinned_bytes", "pinned_bytes", "User memory that is pinned for transfers.", false },
+	{ "interrupts", "interrupts_total", "MSIs, for DMA and kernels.", false },
+	{ "kernel_interrupts", "kernel_interrupts_total", "Kernel interrupts delivered.", false },
 	{ "lost_interrupts", "lost_interrupts_total",
-	  "Times that an MSI did not come and the driver began to poll.", "lost interrupts" },
+	  "Times that an MSI did not come and the driver began to poll.", true },
 	{ "repeated_reads", "repeated_reads_total",
-	  "Pieces of checked reads that had a gap and were read again.", "repeated reads" },
-	{ "claims", "claims_total", "Times that the board was claimed.", NULL },
-	{ "faults", "faults_total", "Faults that no operator caused.", "faults" },
+	  "Pieces of checked reads that had a gap and were read again.", true },
+	{ "claims", "claims_total", "Times that the board was claimed.", false },
+	{ "faults", "faults_total", "Faults that no operator caused.", true },
 	{ "reconfigurations", "reconfigurations_total", "Partial reconfigurations that succeeded.",
-	  NULL },
+	  false },
 };
 
 static void read_card(struct reading *reading, struct card *card)

@@ -16,7 +16,7 @@ extern const struct statistic {
 	const char *name;   /* in sysfs and JSON */
 	const char *metric; /* a counter if it ends in _total */
 	const char *help;
-	const char *trouble; /* its words in the table, for a count that should stay 0 */
+	bool is_trouble; /* it should stay 0 */
 } statistics[STATISTICS];
 
 /* What is not known is empty text, NAN, or a negative count. */

@@ -62,7 +62,7 @@ static void report_bsp(struct report *report, const char *folder)
 	if (bsp_assess(&found, folder, &error)) {
 		report_line(report, "left out: %s", error_line(&error).text);
 	} else {
-		assessment_print(&found, report->out);
+		assessment_print(&found, true, report->out);
 		if (!assessment_allows(&found))
 			report_line(report, "%s", error_line(&found.problem).text);
 	}
