@@ -327,13 +327,14 @@ static int read_request(const struct call *call, union request *request, void __
 	return request->head.flags & ~call->flags ? -EINVAL : 0;
 }
 
-static long aclhost_ioctl(struct file *file, unsigned int command, unsigned long arg)
+/* Not inlined, because the request alone is as large as Ubuntu lets a stack frame be. */
+static noinline long serve(struct file *file, unsigned int command, unsigned long arg,
+			   union request *request)
 {
 	struct aclhost_board *board = file->private_data;
 	unsigned int index = command - ACLHOST_IOCTL(0);
 	void __user *argument = (void __user *)arg;
 	const struct call *call;
-	union request request;
 	int ret;
 
 	if (command == ACLHOST_IOCTL_RELEASE)
@@ -344,14 +345,21 @@ static long aclhost_ioctl(struct file *file, unsigned int command, unsigned long
 	call = &calls[array_index_nospec(index, ARRAY_SIZE(calls))];
 	if (!call->handler)
 		return -ENOTTY;
-	ret = read_request(call, &request, argument);
+	ret = read_request(call, request, argument);
 	if (ret)
 		return ret;
 
-	ret = run_call(call, file, &request);
-	if (call->replies && copy_to_user(argument, &request, request.head.size))
+	ret = run_call(call, file, request);
+	if (call->replies && copy_to_user(argument, request, request->head.size))
 		return -EFAULT;
 	return ret;
+}
+
+static long aclhost_ioctl(struct file *file, unsigned int command, unsigned long arg)
+{
+	union request request;
+
+	return serve(file, command, arg, &request);
 }
 
 /* The open file holds the cdev, and the cdev holds the board. */

@@ -11,6 +11,7 @@
 #include <linux/bitfield.h>
 #include <linux/compat.h>
 #include <linux/dma-mapping.h>
+#include <linux/eventpoll.h>
 #include <linux/fs.h>
 #include <linux/highmem.h>
 #include <linux/idr.h>
