@@ -64,6 +64,7 @@ void set_fast_dma(bool fast)
 	set_attribute("dma_mode", fast ? "fast" : "safe");
 }
 
+/* 0 if this Linux does not count it. */
 static uint64_t vm_statistic(const char *name)
 {
 	FILE *file = fopen("/proc/vmstat", "re");
@@ -75,13 +76,18 @@ static uint64_t vm_statistic(const char *name)
 			return strtoull(line + strlen(name), NULL, 10);
 		}
 	}
-	errx(1, "/proc/vmstat lacks %s", name);
+	if (file)
+		fclose(file);
+	return 0;
 }
 
 uint64_t pinned_pages(void)
 {
 	/* Each CPU keeps part of the counts to itself until this. */
 	set_attribute("/proc/sys/vm/stat_refresh", "1");
+	/* Before 5.7, only the driver counts. */
+	if (!vm_statistic("nr_foll_pin_acquired"))
+		return statistic("pinned_bytes") / 4096;
 	return vm_statistic("nr_foll_pin_acquired") - vm_statistic("nr_foll_pin_released");
 }
 
