@@ -31,7 +31,7 @@ static void __maybe_unused try_features(void)
 	FUNCTION(ida_alloc_range);
 #endif
 #ifdef TRY_PCI_RESET_BUS
-	_Static_assert(__same_type(pci_reset_bus, int (struct pci_dev *)), "it takes a bus");
+	(void)BUILD_BUG_ON_ZERO(!__same_type(pci_reset_bus, int (struct pci_dev *)));
 #endif
 #ifdef TRY_SHORT_ACCESS_OK
 	(void)access_ok(NULL, 0);

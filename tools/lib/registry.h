@@ -13,8 +13,7 @@
 #define OWN_FCD "aclhost.fcd"
 #define LIBRARY_18 "libaclhost_mmd.so"
 #define LIBRARY_14 "libaclhost_mmd_14.so"
-#define CVP_MODULE "altera_cvp" /* Linux's own, which takes any card of Altera's that offers CvP \
-				 */
+#define CVP_MODULE "altera_cvp" /* Linux's own; it takes any card of Altera's with CvP */
 #define PACKAGE_LIST "installed_packages"
 #define LIST_18_VARIABLE "AOCL_INSTALLED_PACKAGES_ROOT" /* where SDK 18.1 keeps that list */
 #define LIST_18_DEFAULT "/opt/Intel/OpenCL"

@@ -37,7 +37,6 @@ static const struct reason {
 	{ "CONF_DONE", CHECK_CABLE, true },
 	{ "JTAG chain", CHECK_CABLE, true },
 	{ "error in JTAG server", CHECK_CABLE, true },
-	{ "stopped receiving", CHECK_CABLE, true },
 	{ "", "remove the cause that Quartus names", false },
 };
 

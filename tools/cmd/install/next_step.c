@@ -55,19 +55,18 @@ static bool say_ready(const struct inventory *inventory)
 /* Somebody has chosen another driver, or this run could not change the kernel. */
 static bool is_beyond_us(const struct card *card)
 {
-	return card->state == CARD_UNSUPPORTED || card->state == CARD_NO_MODULE ||
-	       strstr(card->problem.next, "aclhost install'");
+	return card->state == CARD_UNSUPPORTED || strstr(card->problem.next, "aclhost install'");
 }
 
 /* A card whose BSP is nowhere to be found must not hold up the boards that are ready. */
 static bool say_step_for_card(struct inventory *inventory, bool some_ready)
 {
 	for_each_card(card, inventory) {
-		if (is_ready(card) || is_beyond_us(card))
+		if (is_ready(card) || card->state == CARD_NO_MODULE)
 			continue;
 		bsp_name_in_advice(card->id.address, &card->problem);
 		say("%s is not ready: %s.", card_label(card), card->problem.cause);
-		if (some_ready && advice_is_to_adopt(&card->problem))
+		if (is_beyond_us(card) || (some_ready && advice_is_to_adopt(&card->problem)))
 			continue;
 		say("Next: %s.", card->problem.next);
 		return true;
