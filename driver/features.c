@@ -1,7 +1,8 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /*
  * No part of the module: find-features compiles each case to learn what the kernel has.
- * A case must fail by an error. Kernels differ in which warnings they make fatal.
+ * A case must fail by an error in this file, and so not within a macro of the kernel's.
+ * Kernels differ in which warnings they make fatal.
  */
 #include <linux/aer.h>
 #include <linux/bitfield.h>
@@ -31,7 +32,8 @@ static void __maybe_unused try_features(void)
 	FUNCTION(ida_alloc_range);
 #endif
 #ifdef TRY_PCI_RESET_BUS
-	(void)BUILD_BUG_ON_ZERO(!__same_type(pci_reset_bus, int (struct pci_dev *)));
+	(void)sizeof(char[__builtin_types_compatible_p(typeof(pci_reset_bus),
+						       int (struct pci_dev *)) ? 1 : -1]);
 #endif
 #ifdef TRY_SHORT_ACCESS_OK
 	(void)access_ok(NULL, 0);
