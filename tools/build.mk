@@ -23,3 +23,6 @@ include packaging/board-package.mk
 
 # These two print the version.
 $(call objects,tools/main.c tools/cmd/report/report.c): dkms.conf
+
+# gcc 7 does not know their #pragma GCC unroll, which is only a hint.
+$(call objects,tools/cmd/scrub.c tools/lib/memtest.c): ALL_CFLAGS += -Wno-unknown-pragmas

@@ -126,7 +126,7 @@ TEST_F(transfer, queued_reads_into_two_mappings_of_the_same_pages_end_in_order)
 	struct arena a;
 
 	ASSERT_TRUE(arena_init(&a, board));
-	ASSERT_EQ(0, ftruncate(file, size));
+	ASSERT_EQ(0, ftruncate(file, (off_t)size));
 	for (size_t i = 0; i < 2; i++) {
 		views[i] = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
 		ASSERT_NE(MAP_FAILED, views[i]);
