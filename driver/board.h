@@ -351,6 +351,9 @@ void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 len
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
 int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count);
 
+/* opt_in.c */
+bool aclhost_lacks_opt_in(const struct aclhost_type *type, u32 flag);
+
 /* port.c */
 bool aclhost_protect_port(struct pci_dev *pdev, struct aclhost_port_state *saved);
 void aclhost_restore_port(const struct aclhost_port_state *saved);
@@ -385,7 +388,6 @@ extern const struct pci_device_id aclhost_candidates[];
 int aclhost_types_init(void);
 int aclhost_types_add_ids(struct pci_driver *driver);
 bool aclhost_type_of(struct pci_dev *pdev, struct aclhost_type *type);
-bool aclhost_lacks_opt_in(const struct aclhost_type *type, u32 flag);
 unsigned int aclhost_count_package(const char *package, const struct pci_dev *before);
 int aclhost_first_minor(const char *package);
 
