@@ -1,31 +1,26 @@
 # SPDX-License-Identifier: MIT
 # usage: awk -f plot.awk RESULTS >FILE.svg
-# Draws the sweep: rate against size, a panel for each family and direction.
+# Draws a write and a read against their size: the rate, and the time saved, for each family.
 
 BEGIN {
 	FS = "|"
-	WIDTH = 340; HEIGHT = 180; TOP_GB = 7; LAST_POWER = 26
+	WIDTH = 340; HEIGHT = 180; LINK_GB = 6.665
 	split("a10 s10", family, " ")
-	split("write read", direction, " ")
-	split("6.71 6.62", link, " ")
-	split("4 B,64 B,1 KiB,16 KiB,256 KiB,4 MiB,64 MiB", size_label, ",")
-	split("link vendor safe fast", stack, " ")
-	split("link limit,vendor,aclhost safe,aclhost fast", legend, ",")
-	split("#777777 #d55e00 #56b4e9 #004488", colour, " ")
+	split("Arria 10 kit,Stratix 10 kit", family_name, ",")
+	sizes = split("64 256 1K 4K 16K 64K 256K 1M 4M 16M 64M", size, " ")
+	colour["link limit"] = "#777777"; colour["vendor"] = "#d55e00"; colour["aclhost"] = "#004488"
 }
 
-$3 == "sweep" {
-	count[$1, $2]++
-	size[$1, $2, count[$1, $2]] = $4
-	rates[$1, $2, count[$1, $2]] = $5
+$3 == "default" && $4 ~ /^opencl pair / && $5 == "time" {
+	us[$1, $2, substr($4, length("opencl pair ") + 1)] = $6
 }
 
-function x(bytes) {
-	return left + WIDTH * (log(bytes) / log(2) - 2) / (LAST_POWER - 2)
+function x(i) {
+	return left + WIDTH * (i - 1) / (sizes - 1)
 }
 
-function y(gb) {
-	return top + HEIGHT * (1 - gb / TOP_GB)
+function y(value) {
+	return top + HEIGHT * (1 - value / most)
 }
 
 function text(at_x, at_y, anchor, words) {
@@ -37,49 +32,58 @@ function line(points, stroke, width) {
 	       stroke, width
 }
 
-function panel(f, d,    i, s, rate, points) {
-	text(left, top - 8, "start", f " " direction[d] ", GB/s")
-	for (i = 0; i <= TOP_GB; i++) {
+function axes(title, highest, step,    i, label) {
+	most = highest
+	text(left, top - 8, "start", title)
+	for (i = 0; i <= most; i += step) {
 		line(left "," y(i) " " left + WIDTH "," y(i), "#e4e4e4", 1)
 		text(left - 8, y(i) + 4, "end", i)
 	}
-	for (i = 1; i in size_label; i++)
-		text(x(2 ^ (4 * i - 2)), y(0) + 16, "middle", size_label[i])
-	line(left "," y(link[d]) " " left + WIDTH "," y(link[d]), colour[1], 2)
-	for (s = 2; s in stack; s++) {
-		points = ""
-		for (i = 1; i <= count[stack[s], f]; i++) {
-			split(rates[stack[s], f, i], rate, " ")
-			points = points " " x(size[stack[s], f, i]) "," y(rate[d] / 1000)
-			too_fast += rate[d] / 1000 > link[d]
-		}
-		if (points) {
-			line(points, colour[s], 2)
-			drawn[s] = 1
-		}
+	for (i = 1; i <= sizes; i += 2) {
+		label = size[i]
+		if (!sub(/[KM]/, " &iB", label))
+			label = label " B"
+		text(x(i), y(0) + 16, "middle", label)
 	}
+}
+
+function rates(stack, f,    i, points) {
+	for (i = 1; i <= sizes; i++)
+		if ((stack, f, size[i]) in us)
+			points = points " " x(i) "," y(2 * 16 * 4 ^ i / us[stack, f, size[i]] / 1000)
+	line(points, colour[stack], 2)
+}
+
+function savings(f,    i, points) {
+	for (i = 1; i <= sizes; i++)
+		if (("aclhost", f, size[i]) in us && ("vendor", f, size[i]) in us)
+			points = points " " x(i) "," \
+				 y(100 - 100 * us["aclhost", f, size[i]] / us["vendor", f, size[i]])
+	line(points, colour["aclhost"], 2)
 }
 
 END {
 	print "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"820\" height=\"530\"" \
 	      " font-family=\"sans-serif\" font-size=\"12\">"
 	print "<rect width=\"820\" height=\"530\" fill=\"white\"/>"
-	text(40, 20, "start", "Modelled rate against transfer size, 4 KiB pages. Not measured on a board.")
-	for (n = 0; n < 4; n++) {
-		left = 40 + 400 * (n % 2)
-		top = 60 + 235 * int(n / 2)
-		panel(family[int(n / 2) + 1], n % 2 + 1)
+	text(40, 20, "start", "A write and a read through the runtime, with default settings." \
+	     " Modelled, and not measured on a board.")
+	for (n = 1; n in family; n++) {
+		top = 60 + 235 * (n - 1)
+		left = 40
+		axes(family_name[n] ": GB/s", 7, 1)
+		line(left "," y(LINK_GB) " " left + WIDTH "," y(LINK_GB), colour["link limit"], 2)
+		rates("vendor", family[n])
+		rates("aclhost", family[n])
+		left = 440
+		axes(family_name[n] ": percent of the vendor's time saved", 80, 10)
+		savings(family[n])
 	}
-	drawn[1] = 1
-	for (n = 1; n in stack; n++) {
-		if (!(n in drawn))
-			continue
-		left = 40 + 140 * entries++
-		line(left ",514 " left + 24 ",514", colour[n], 2)
+	split("aclhost,vendor,link limit", legend, ",")
+	for (n = 1; n in legend; n++) {
+		left = 140 * n - 100
+		line(left ",514 " left + 24 ",514", colour[legend[n]], 2)
 		text(left + 30, 518, "start", legend[n])
 	}
 	print "</svg>"
-	if (too_fast)
-		print "bench: the sweep has a rate above the link's limit" >"/dev/stderr"
-	exit too_fast > 0
 }

@@ -6,7 +6,7 @@
 #include <unistd.h>
 
 #include "driver/uapi/aclhost.h"
-#include "tests/bench/bench.h"
+#include "tests/bench/direct/bench.h"
 
 #define ROUNDS 5
 #define AT_ONCE 4
@@ -34,7 +34,7 @@ static void median_round_trip(struct bench *b, struct span *span, double result[
  */
 static struct span prepare(struct bench *b)
 {
-	struct span span = span_new(b, b->size, 0);
+	struct span span = span_new(b->size, 0, b->huge);
 	double ns[2];
 
 	bench_open(b);
@@ -69,15 +69,9 @@ void measure_odd(struct bench *b)
 
 void measure_both_ways(struct bench *b)
 {
-	struct span spans[2] = { prepare(b), span_new(b, b->size, b->size) };
+	struct span spans[2] = { prepare(b), span_new(b->size, b->size, b->huge) };
 
 	printf("share %.2f\n", 100 * (double)b->size / span_both_ways(b, spans) / LINK_BOTH);
-}
-
-/* The tickless kernel times each stay in idle to the nanosecond, and an interrupt ends it. */
-static double idle_ns(void)
-{
-	return sum_after("/proc/timer_list", "_sleeptime") / cpu_speed;
 }
 
 static double busy_ns_per_kib(struct bench *b, const struct span *span, enum direction direction)
@@ -111,7 +105,7 @@ void measure_erase(struct bench *b)
 	int fd;
 
 	bench_load(b);
-	snprintf(path, sizeof(path), "/dev/%s", b->names.name[b->index]);
+	snprintf(path, sizeof(path), "/dev/%s", b->names.name[0]);
 	fd = open(path, O_RDWR | O_CLOEXEC);
 	if (fd < 0 || ioctl(fd, ACLHOST_IOCTL_CLAIM, &claim))
 		err(EXIT_FAILURE, "cannot claim %s", path);
@@ -179,7 +173,6 @@ void measure_small(struct bench *b)
 	struct span worst = { 0 };
 	double worst_us = 0;
 
-	printf("aligned %.2f\n", round_trip_us(b, (struct span){ .data = data, .size = 64 }));
 	for (size_t i = 0; i < COUNT(sizes) * COUNT(shifts) * COUNT(offsets); i++) {
 		struct span span = {
 			.data = data + shifts[i % COUNT(shifts)],

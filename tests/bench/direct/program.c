@@ -4,7 +4,7 @@
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tests/bench/bench.h"
+#include "tests/bench/direct/bench.h"
 
 #define SAMPLE_US 1000000
 

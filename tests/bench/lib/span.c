@@ -1,13 +1,17 @@
 // SPDX-License-Identifier: MIT
-/* Buffers whose physical layout is proven, and checked transfers of them. */
+/* Buffers whose physical layout is proven, and patterns that show wrong data. */
+#include "tests/bench/lib/span.h"
+
+#include <err.h>
 #include <fcntl.h>
 #include <linux/kernel-page-flags.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <sys/param.h>
 #include <unistd.h>
 
-#include "tests/bench/bench.h"
+#include "tests/bench/lib/timing.h"
 
 #define HUGE_PAGE (2 * MIB)
 #define FRAME_MASK ((1ULL << 55) - 1)
@@ -88,12 +92,12 @@ static uint8_t *map_scattered(size_t size)
 }
 
 /* A spare page follows, so that the caller may shift the data. */
-struct span span_new(const struct bench *b, size_t size, size_t offset)
+struct span span_new(size_t size, size_t offset, bool huge)
 {
 	size_t room = roundup(size + PAGE, HUGE_PAGE);
 
 	return (struct span){
-		.data = b->huge ? map_huge(room) : map_scattered(room),
+		.data = huge ? map_huge(room) : map_scattered(room),
 		.size = size,
 		.offset = offset,
 	};
@@ -134,68 +138,6 @@ void span_check(const struct span *span)
 	}
 	if (wrong || memcmp(end, &word, span->size % sizeof(word)) != 0)
 		errx(EXIT_FAILURE, "wrong data in %zu bytes at %#zx", span->size, span->offset);
-}
-
-static void call(struct client *board, void *op, const struct span *span, enum direction direction)
-{
-	int error = direction == WRITE ? board->mmd->write(board->handle, op, span->size,
-							   span->data, board->memory, span->offset)
-				       : board->mmd->read(board->handle, op, span->size, span->data,
-							  board->memory, span->offset);
-
-	if (error)
-		errx(EXIT_FAILURE, "cannot move %zu bytes at %#zx", span->size, span->offset);
-}
-
-double span_move(struct bench *b, const struct span *span, enum direction direction)
-{
-	uint64_t start = now();
-
-	call(&b->board, NULL, span, direction);
-	return (double)(now() - start);
-}
-
-void span_start(struct bench *b, const struct span *span, enum direction direction)
-{
-	call(&b->board, &b->board, span, direction);
-}
-
-void span_await(struct bench *b)
-{
-	must(client_await(&b->board.transfer_ended, "status callback"));
-	must(!b->board.callback_failed || failure("a transfer failed"));
-}
-
-void span_round_trip(struct bench *b, struct span *span, double ns[2])
-{
-	span_fill(span);
-	ns[WRITE] = span_move(b, span, WRITE);
-	span_spoil(span);
-	ns[READ] = span_move(b, span, READ);
-	span_check(span);
-}
-
-double span_both_ways(struct bench *b, struct span spans[2])
-{
-	uint64_t start, end;
-
-	span_fill(&spans[READ]);
-	span_move(b, &spans[READ], WRITE);
-	span_spoil(&spans[READ]);
-	span_fill(&spans[WRITE]);
-
-	start = now();
-	span_start(b, &spans[WRITE], WRITE);
-	span_start(b, &spans[READ], READ);
-	span_await(b);
-	span_await(b);
-	end = now();
-
-	span_check(&spans[READ]);
-	span_spoil(&spans[WRITE]);
-	span_move(b, &spans[WRITE], READ);
-	span_check(&spans[WRITE]);
-	return (double)(end - start);
 }
 
 double link_share(size_t size, double ns, enum direction direction)

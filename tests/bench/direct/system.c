@@ -6,22 +6,12 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "tests/bench/bench.h"
-#include "tests/model/control.h"
+#include "tests/bench/direct/bench.h"
 
 #define TRACING "/sys/kernel/debug/tracing/"
 #define IDLE_SECONDS 20
 #define BOARDS 8
 #define OPENS 5
-
-FILE *open_file(const char *path, const char *mode)
-{
-	FILE *file = fopen(path, mode);
-
-	if (!file)
-		err(EXIT_FAILURE, "%s", path);
-	return file;
-}
 
 void write_file(const char *path, const char *text)
 {
@@ -30,28 +20,6 @@ void write_file(const char *path, const char *text)
 	fputs(text, file);
 	if (fclose(file))
 		err(EXIT_FAILURE, "%s", path);
-}
-
-/* Adds up the first number after the label, on each line that has it. */
-double sum_after(const char *path, const char *label)
-{
-	FILE *file = open_file(path, "re");
-	char line[256];
-	bool found = false;
-	double sum = 0;
-
-	while (fgets(line, sizeof(line), file)) {
-		const char *at = strstr(line, label);
-
-		if (at) {
-			sum += strtod(at + strcspn(at, "0123456789"), NULL);
-			found = true;
-		}
-	}
-	fclose(file);
-	if (!found)
-		errx(EXIT_FAILURE, "%s has no \"%s\"", path, label);
-	return sum;
 }
 
 /* The trace names a module's function as "function=NAME [MODULE]". */
@@ -70,28 +38,28 @@ static double module_calls(void)
 	return calls;
 }
 
-static double sleeps_and_interrupts(const struct bench *b)
+static double sleeps_and_interrupts(void)
 {
 	struct rusage usage;
-	uint64_t msis;
+	uint64_t msis = knob("msis");
 
-	must(!model_get(b->index, "msis", &msis) && !getrusage(RUSAGE_SELF, &usage));
+	must(!getrusage(RUSAGE_SELF, &usage));
 	return (double)usage.ru_nvcsw + (double)msis;
 }
 
-static double wake_ups_per_second(const struct bench *b)
+static double wake_ups_per_second(void)
 {
 	double count;
 
 	sleep(1); /* lets the work of opening end */
 	write_file(TRACING "trace", "");
 	write_file(TRACING "tracing_on", "1");
-	count = -sleeps_and_interrupts(b);
+	count = -sleeps_and_interrupts();
 	for (unsigned int left = IDLE_SECONDS; left;) {
 		left = sleep(left);
 		count--; /* our own sleep */
 	}
-	count += sleeps_and_interrupts(b);
+	count += sleeps_and_interrupts();
 	write_file(TRACING "tracing_on", "0");
 	return (count + module_calls()) / IDLE_SECONDS;
 }
@@ -101,10 +69,10 @@ void measure_idle(struct bench *b)
 	write_file(TRACING "set_event",
 		   "timer_expire_entry hrtimer_expire_entry workqueue_execute_start\n");
 	bench_load(b);
-	sleeps_and_interrupts(b); /* its first call sleeps for files */
-	printf("unclaimed %.2f\n", wake_ups_per_second(b));
+	sleeps_and_interrupts(); /* its first call sleeps for files */
+	printf("unclaimed %.2f\n", wake_ups_per_second());
 	bench_open(b);
-	printf("claimed %.2f\n", wake_ups_per_second(b));
+	printf("claimed %.2f\n", wake_ups_per_second());
 	write_file(TRACING "set_event", "");
 }
 
@@ -122,7 +90,7 @@ void measure_list(struct bench *b)
 		int handle;
 
 		start = now();
-		handle = b->mmd.open(b->names.name[b->index]);
+		handle = b->mmd.open(b->names.name[0]);
 		must((handle >= 0 && !b->mmd.close(handle)) || failure("cannot open and close"));
 		slowest = MAX(slowest, now() - start);
 	}

@@ -6,7 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "tests/bench/bench.h"
+#include "tests/bench/direct/bench.h"
 
 #define DRIVER "/sys/bus/pci/drivers/aclhost/"
 #define SAMPLE_US 400
@@ -66,7 +66,7 @@ static double open_and_weigh(struct bench *b)
 	char link[PATH_MAX], device[PATH_MAX];
 	double before;
 
-	snprintf(link, sizeof(link), "/sys/class/aclhost/%s/device", b->names.name[b->index]);
+	snprintf(link, sizeof(link), "/sys/class/aclhost/%s/device", b->names.name[0]);
 	if (!realpath(link, device))
 		err(EXIT_FAILURE, "%s", link);
 	write_file(DRIVER "unbind", basename(device));
@@ -79,7 +79,7 @@ static double open_and_weigh(struct bench *b)
 
 void measure_memory(struct bench *b)
 {
-	struct span whole = span_new(b, b->size, 0);
+	struct span whole = span_new(b->size, 0, b->huge);
 	struct span parts[2] = { { .data = whole.data, .size = 64 * MIB },
 				 { whole.data + 64 * MIB, 64 * MIB, 64 * MIB, 0 } };
 	double fixed, part_ns[2], whole_ns[2], part_mib, whole_mib, both_mib, share[2];

@@ -1,7 +1,6 @@
 // SPDX-License-Identifier: MIT
 /* From the moment that the model ends a kernel to the first instruction of the callback. */
-#include "tests/bench/bench.h"
-#include "tests/model/control.h"
+#include "tests/bench/direct/bench.h"
 
 #define SAMPLES 200
 #define MAX_TRANSFERS 100
@@ -50,8 +49,7 @@ static double sample_us(struct bench *b)
 
 	items = (items + ITEM_STEP) % MAX_ITEMS;
 	must(client_launch(&b->board, buffers, items + 1));
-	must(!model_get(b->index, "kernel_done_ns", &done));
-	done = scaled(done);
+	done = scaled(knob("kernel_done_ns"));
 	if (done < start || done > now())
 		errx(EXIT_FAILURE, "the model's clock is not the guest's");
 	/* A callback that began for another cause can find the kernel done. */
@@ -83,7 +81,7 @@ static void print_spread(const char *key, double *us, size_t count)
 
 void measure_kernel(struct bench *b)
 {
-	struct span span = span_new(b, b->size, 0);
+	struct span span = span_new(b->size, 0, b->huge);
 	double us[2 * SAMPLES];
 
 	open_with_kernel(b);
