@@ -163,10 +163,13 @@ struct aclhost_board {
 	struct aclhost_identity identity;
 	wait_queue_head_t claim_wait;
 
-	spinlock_t irq_lock;		/* ACL_IRQ_ENABLE and the next three fields */
+	spinlock_t irq_lock;		/* ACL_IRQ_ENABLE and the next four fields */
 	bool kernel_armed;
 	bool kernel_fired;		/* since it was last armed */
 	unsigned long kernel_interrupts;
+	unsigned long masks;		/* how often the line has been masked */
+	unsigned long masks_flushed;	/* how many of those a read has followed */
+	atomic_t dma_msis_owed;		/* at most */
 	wait_queue_head_t kernel_wait;
 	struct delayed_work watchdog;	/* runs while armed, in case the MSI is lost */
 	unsigned long interrupts;
@@ -343,10 +346,6 @@ void aclhost_restore_config(struct aclhost_board *board);
 bool aclhost_recover_link(struct aclhost_board *board);
 
 /* mmio.c */
-#define ACLHOST_MAX_BLOCK	256U
-
-int aclhost_write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
-			    u32 length);
 void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 length);
 void aclhost_read_block(void __iomem *base, u32 offset, u8 *data, u32 length);
 int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge *edges, int count);

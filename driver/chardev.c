@@ -10,42 +10,28 @@
 
 #include "board.h"
 
-union request {
-	struct {
-		u32 size;
-		u32 flags;
-	} head;
-	struct aclhost_info info;
-	struct aclhost_temperature temperature;
-	struct aclhost_claim claim;
-	struct aclhost_registers registers;
-	struct aclhost_transfer transfer;
-	struct aclhost_wait wait;
-	struct aclhost_program program;
-	struct aclhost_cable_id cable;
-	struct aclhost_jtag jtag;
-	struct aclhost_quartus_version quartus;
-	struct aclhost_channel channel;
-	struct aclhost_stream stream;
-	struct aclhost_clock clock;
-	struct aclhost_memory memory;
-	struct aclhost_design design;
-	struct aclhost_trial trial;
+/* How each request begins. */
+struct head {
+	u32 size;
+	u32 flags;
 };
 
-static int do_get_info(struct aclhost_board *board, struct file *file, union request *request)
+static int do_get_info(struct aclhost_board *board, struct file *file, void *request)
 {
-	request->info = (struct aclhost_info){ .size = request->head.size };
-	aclhost_get_info(board, &request->info);
+	struct aclhost_info *info = request;
+
+	*info = (struct aclhost_info){ .size = info->size };
+	aclhost_get_info(board, info);
 	return 0;
 }
 
-static int do_get_temperature(struct aclhost_board *board, struct file *file,
-			      union request *request)
+static int do_get_temperature(struct aclhost_board *board, struct file *file, void *request)
 {
-	if (request->temperature.reserved)
+	struct aclhost_temperature *temperature = request;
+
+	if (temperature->reserved)
 		return -EINVAL;
-	return aclhost_get_temperature(board, &request->temperature.millicelsius);
+	return aclhost_get_temperature(board, &temperature->millicelsius);
 }
 
 static int take_board(struct aclhost_board *board, struct file *file, struct aclhost_claim *claim,
@@ -64,105 +50,125 @@ static int take_board(struct aclhost_board *board, struct file *file, struct acl
 	return ret;
 }
 
-static int do_claim(struct aclhost_board *board, struct file *file, union request *request)
+static int do_claim(struct aclhost_board *board, struct file *file, void *request)
 {
-	return take_board(board, file, &request->claim, aclhost_claim);
+	return take_board(board, file, request, aclhost_claim);
 }
 
-static int do_reserve(struct aclhost_board *board, struct file *file, union request *request)
+static int do_reserve(struct aclhost_board *board, struct file *file, void *request)
 {
-	return take_board(board, file, &request->claim, aclhost_reserve);
+	return take_board(board, file, request, aclhost_reserve);
 }
 
-static int do_registers(struct aclhost_board *board, struct file *file, union request *request)
+static int do_registers(struct aclhost_board *board, struct file *file, void *request)
 {
-	if (request->registers.reserved)
+	struct aclhost_registers *registers = request;
+
+	if (registers->reserved)
 		return -EINVAL;
-	return aclhost_registers(board, &request->registers);
+	return aclhost_registers(board, registers);
 }
 
-static int do_transfer(struct aclhost_board *board, struct file *file, union request *request)
+static int do_transfer(struct aclhost_board *board, struct file *file, void *request)
 {
-	return aclhost_transfer(board, &request->transfer);
+	return aclhost_transfer(board, request);
 }
 
-static int do_wait_kernel(struct aclhost_board *board, struct file *file, union request *request)
+static int do_wait_kernel(struct aclhost_board *board, struct file *file, void *request)
 {
-	if (request->wait.reserved || request->wait.timeout_ms > ACLHOST_MAX_TIMEOUT_MS)
+	struct aclhost_wait *wait = request;
+
+	if (wait->reserved || wait->timeout_ms > ACLHOST_MAX_TIMEOUT_MS)
 		return -EINVAL;
-	return aclhost_wait_kernel(board, file, request->wait.timeout_ms);
+	return aclhost_wait_kernel(board, file, wait->timeout_ms);
 }
 
-static int do_program(struct aclhost_board *board, struct file *file, union request *request)
+static int do_program(struct aclhost_board *board, struct file *file, void *request)
 {
-	request->program.result = ACLHOST_PROGRAM_OK;
-	return request->program.reserved ? -EINVAL : aclhost_program(board, &request->program);
+	struct aclhost_program *program = request;
+
+	program->result = ACLHOST_PROGRAM_OK;
+	return program->reserved ? -EINVAL : aclhost_program(board, program);
 }
 
-static int do_set_cable_id(struct aclhost_board *board, struct file *file, union request *request)
+static int do_set_cable_id(struct aclhost_board *board, struct file *file, void *request)
 {
-	return request->cable.reserved ? -EINVAL : aclhost_set_cable_id(board, request->cable.id);
+	struct aclhost_cable_id *cable = request;
+
+	return cable->reserved ? -EINVAL : aclhost_set_cable_id(board, cable->id);
 }
 
-static int do_begin_jtag(struct aclhost_board *board, struct file *file, union request *request)
+static int do_begin_jtag(struct aclhost_board *board, struct file *file, void *request)
 {
-	return request->jtag.reserved ? -EINVAL : aclhost_begin_jtag(board, &request->jtag);
+	struct aclhost_jtag *jtag = request;
+
+	return jtag->reserved ? -EINVAL : aclhost_begin_jtag(board, jtag);
 }
 
-static int do_set_quartus_version(struct aclhost_board *board, struct file *file,
-				  union request *request)
+static int do_set_quartus_version(struct aclhost_board *board, struct file *file, void *request)
 {
-	if (request->quartus.reserved)
+	struct aclhost_quartus_version *quartus = request;
+
+	if (quartus->reserved)
 		return -EINVAL;
-	return aclhost_set_quartus_version(board, &request->quartus);
+	return aclhost_set_quartus_version(board, quartus);
 }
 
-static int do_open_channel(struct aclhost_board *board, struct file *file, union request *request)
+static int do_open_channel(struct aclhost_board *board, struct file *file, void *request)
 {
-	struct aclhost_channel *channel = &request->channel;
+	struct aclhost_channel *channel = request;
 
 	if (channel->reserved)
 		return -EINVAL;
 	return aclhost_channel_open(board, channel->flags, channel->ring_size);
 }
 
-static int do_close_channel(struct aclhost_board *board, struct file *file, union request *request)
+static int do_close_channel(struct aclhost_board *board, struct file *file, void *request)
 {
-	if (request->channel.reserved || request->channel.ring_size)
+	struct aclhost_channel *channel = request;
+
+	if (channel->reserved || channel->ring_size)
 		return -EINVAL;
-	aclhost_channel_close(board, request->channel.flags);
+	aclhost_channel_close(board, channel->flags);
 	return 0;
 }
 
-static int do_stream(struct aclhost_board *board, struct file *file, union request *request)
+static int do_stream(struct aclhost_board *board, struct file *file, void *request)
 {
-	return request->stream.reserved ? -EINVAL : aclhost_stream(board, &request->stream);
+	struct aclhost_stream *stream = request;
+
+	return stream->reserved ? -EINVAL : aclhost_stream(board, stream);
 }
 
-static int do_kernel_clock(struct aclhost_board *board, struct file *file, union request *request)
+static int do_kernel_clock(struct aclhost_board *board, struct file *file, void *request)
 {
-	return request->clock.reserved ? -EINVAL : aclhost_clock_measure(board, &request->clock);
+	struct aclhost_clock *clock = request;
+
+	return clock->reserved ? -EINVAL : aclhost_clock_measure(board, clock);
 }
 
-static int do_reset(struct aclhost_board *board, struct file *file, union request *request)
+static int do_reset(struct aclhost_board *board, struct file *file, void *request)
 {
 	return aclhost_reset(board, file);
 }
 
-static int do_declare_memory(struct aclhost_board *board, struct file *file, union request *request)
+static int do_declare_memory(struct aclhost_board *board, struct file *file, void *request)
 {
-	return aclhost_declare_memory(board, request->memory.end);
+	struct aclhost_memory *memory = request;
+
+	return aclhost_declare_memory(board, memory->end);
 }
 
-static int do_erase(struct aclhost_board *board, struct file *file, union request *request)
+static int do_erase(struct aclhost_board *board, struct file *file, void *request)
 {
+	struct aclhost_memory *memory = request;
 	int ret = aclhost_erase(board);
 
-	request->memory.end = board->users.erased_end;
+	memory->end = board->users.erased_end;
 	return ret;
 }
 
-static int do_try_fast_dma(struct aclhost_board *board, struct file *file, union request *request)
+static int do_try_fast_dma(struct aclhost_board *board, struct file *file, void *request)
 {
 	if (!capable(CAP_SYS_ADMIN))
 		return -EACCES;
@@ -172,19 +178,19 @@ static int do_try_fast_dma(struct aclhost_board *board, struct file *file, union
 	return 0;
 }
 
-static int do_get_design(struct aclhost_board *board, struct file *file, union request *request)
+static int do_get_design(struct aclhost_board *board, struct file *file, void *request)
 {
-	aclhost_get_design(board, &request->design);
+	aclhost_get_design(board, request);
 	return 0;
 }
 
-static int do_set_design(struct aclhost_board *board, struct file *file, union request *request)
+static int do_set_design(struct aclhost_board *board, struct file *file, void *request)
 {
-	return aclhost_set_design(board, &request->design);
+	return aclhost_set_design(board, request);
 }
 
 struct call {
-	int (*handler)(struct aclhost_board *board, struct file *file, union request *request);
+	int (*handler)(struct aclhost_board *board, struct file *file, void *request);
 	u16 sizes[2];	/* each that its structure has had, the least first */
 	enum aclhost_gate gate;
 	u32 flags;
@@ -238,15 +244,15 @@ static bool reaches_kernels(const struct aclhost_registers *registers)
 	       start + registers->length > ACL_KERNEL_WINDOW;
 }
 
-static enum aclhost_use use_of(const struct call *call, const union request *request)
+static __always_inline enum aclhost_use use_of(const struct call *call, const void *request)
 {
+	const struct head *head = request;
+
 	switch (call - calls) {
 	case NR(TRANSFER):
-		return request->head.flags & ACLHOST_TRANSFER_WRITE ? ACLHOST_USE_WRITE :
-								      ACLHOST_USE_READ;
+		return head->flags & ACLHOST_TRANSFER_WRITE ? ACLHOST_USE_WRITE : ACLHOST_USE_READ;
 	case NR(REGISTERS):
-		if (request->head.flags & ACLHOST_REGISTERS_WRITE &&
-		    reaches_kernels(&request->registers))
+		if (head->flags & ACLHOST_REGISTERS_WRITE && reaches_kernels(request))
 			return ACLHOST_USE_KERNELS;
 		return ACLHOST_USE_NONE;
 	case NR(OPEN_CHANNEL):
@@ -274,7 +280,7 @@ static int enter_erased(struct aclhost_board *board, struct file *file, enum acl
 	return ret;
 }
 
-static int run_call(const struct call *call, struct file *file, union request *request)
+static __always_inline int run_call(const struct call *call, struct file *file, void *request)
 {
 	struct aclhost_board *board = file->private_data;
 	enum aclhost_use use = use_of(call, request);
@@ -292,7 +298,7 @@ static int run_call(const struct call *call, struct file *file, union request *r
 }
 
 /* The newest form of the structure that fits whole in the caller's; 0 if none does. */
-static u32 common_size(const struct call *call, u32 user_size)
+static __always_inline u32 common_size(const struct call *call, u32 user_size)
 {
 	u32 i, size = 0;
 
@@ -302,9 +308,11 @@ static u32 common_size(const struct call *call, u32 user_size)
 	return size;
 }
 
-/* Fields that the caller lacks are zero. Afterwards head.size is the part that both know. */
-static int read_request(const struct call *call, union request *request, void __user *argument)
+/* @request is zeroed, so fields that the caller lacks are too. Its size becomes what both know. */
+static __always_inline int serve(const struct call *call, struct file *file, void __user *argument,
+				 void *request)
 {
+	struct head *head = request;
 	u32 user_size, size;
 	int ret;
 
@@ -316,50 +324,59 @@ static int read_request(const struct call *call, union request *request, void __
 	if (!size)
 		return -EINVAL;
 
-	memset(request, 0, max(call->sizes[0], call->sizes[1]));
 	ret = copy_struct_from_user(request, size, argument, user_size);
 	if (ret)
 		return ret;
 	/* A call that could not be answered must not take effect. */
 	if (call->replies && copy_to_user(argument, request, size))
 		return -EFAULT;
-	request->head.size = size;
-	return request->head.flags & ~call->flags ? -EINVAL : 0;
-}
-
-/* Not inlined, because the request alone is as large as Ubuntu lets a stack frame be. */
-static noinline long serve(struct file *file, unsigned int command, unsigned long arg,
-			   union request *request)
-{
-	struct aclhost_board *board = file->private_data;
-	unsigned int index = command - ACLHOST_IOCTL(0);
-	void __user *argument = (void __user *)arg;
-	const struct call *call;
-	int ret;
-
-	if (command == ACLHOST_IOCTL_RELEASE)
-		return arg ? -EINVAL : aclhost_release(board, file);
-	if (index >= ARRAY_SIZE(calls))
-		return -ENOTTY;
-
-	call = &calls[array_index_nospec(index, ARRAY_SIZE(calls))];
-	if (!call->handler)
-		return -ENOTTY;
-	ret = read_request(call, request, argument);
-	if (ret)
-		return ret;
+	head->size = size;
+	if (head->flags & ~call->flags)
+		return -EINVAL;
 
 	ret = run_call(call, file, request);
-	if (call->replies && copy_to_user(argument, request, request->head.size))
-		return -EFAULT;
+	return call->replies && copy_to_user(argument, request, size) ? -EFAULT : ret;
+}
+
+/* A launch makes several of these, so the compiler is to make code for this call alone. */
+static int serve_registers(struct file *file, void __user *argument)
+{
+	struct aclhost_registers request = { };
+
+	return serve(&calls[NR(REGISTERS)], file, argument, &request);
+}
+
+static noinline int serve_other(const struct call *call, struct file *file, void __user *argument)
+{
+	u32 room = max(call->sizes[0], call->sizes[1]);
+	u64 small[8] = { };
+	void *request;
+	int ret;
+
+	request = room <= sizeof(small) ? small : kzalloc(room, GFP_KERNEL);
+	if (!request)
+		return -ENOMEM;
+	ret = serve(call, file, argument, request);
+	if (request != small)
+		kfree(request);
 	return ret;
 }
 
 static long aclhost_ioctl(struct file *file, unsigned int command, unsigned long arg)
 {
-	union request request;
+	unsigned int index = command - ACLHOST_IOCTL(0);
+	void __user *argument = (void __user *)arg;
+	const struct call *call;
 
-	return serve(file, command, arg, &request);
+	if (command == ACLHOST_IOCTL_REGISTERS)
+		return serve_registers(file, argument);
+	if (command == ACLHOST_IOCTL_RELEASE)
+		return arg ? -EINVAL : aclhost_release(file->private_data, file);
+	if (index >= ARRAY_SIZE(calls))
+		return -ENOTTY;
+
+	call = &calls[array_index_nospec(index, ARRAY_SIZE(calls))];
+	return call->handler ? serve_other(call, file, argument) : -ENOTTY;
 }
 
 /* The open file holds the cdev, and the cdev holds the board. */

@@ -1,6 +1,7 @@
 // SPDX-License-Identifier: GPL-2.0-only
 /* One piece of a transfer: the user's own pages, pinned and mapped, or a bounce buffer. */
 #include <linux/dma-mapping.h>
+#include <linux/hash.h>
 #include <linux/highmem.h>
 #include <linux/mm.h>
 #include <linux/random.h>
@@ -134,34 +135,42 @@ static __always_inline bool visit_marks(void *buffer, u32 at, u32 end, u32 spaci
 	return false;
 }
 
-/* This loop runs twice for each page of a read: keep it lean. */
+static __always_inline bool visit_page(struct page *page, u32 at, u32 end, u64 mark, bool set)
+{
+	void *buffer = kmap_local_page(page);
+	bool found = visit_marks(buffer, at, end, SZ_4K, mark, set);
+
+	kunmap_local(buffer);
+	return found;
+}
+
 static __always_inline bool visit_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 					bool set)
 {
 	u32 at = offset_in_page(chunk->data), end = at + chunk->length;
-	const unsigned int count = chunk->page_count;
+	struct page **page = chunk->pages, **last = page + chunk->page_count - 1;
 	const u64 mark = chunk->mark;
-	bool found = false;
-	unsigned int i;
 
-	if (!count)
+	if (!chunk->page_count)
 		return visit_marks(chunk->bounce, 0, bounced_length(chunk),
 				   chunk->check == ACLHOST_CHECK_PACKETS ? PACKET_SIZE : SZ_4K,
 				   mark, set);
+	if (page == last)
+		return visit_page(*page, at, end, mark, set);
 
-	for (i = 0; i < count && !found; i++, at = 0, end -= PAGE_SIZE) {
-		void *page = kmap_local_page(chunk->pages[i]);
+	if (visit_page(*page++, at, PAGE_SIZE, mark, set))
+		return true;
+	while (page < last) {
+		struct page **stop = min(page + 2 * PIN_STEP, last);
 
-		/* With constants, the usual case compiles to one access. */
-		if (likely(!at && end >= PAGE_SIZE))
-			found = visit_marks(page, 0, PAGE_SIZE, SZ_4K, mark, set);
-		else
-			found = visit_marks(page, at, min_t(u32, end, PAGE_SIZE), SZ_4K, mark, set);
-		kunmap_local(page);
-		if (i % PIN_STEP == PIN_STEP - 1)
+		/* This runs twice for each page of a read. With constants, it is one access. */
+		for (; page < stop; page++)
+			if (visit_page(*page, 0, PAGE_SIZE, mark, set))
+				return true;
+		if (page < last)
 			between_steps(lane);
 	}
-	return found;
+	return visit_page(*last, 0, offset_in_page(end - 1) + 1, mark, set);
 }
 
 /*
@@ -172,7 +181,8 @@ static void set_marks(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 {
 	if (!chunk->check)
 		return;
-	chunk->mark = get_random_u64() | 1;
+	lane->last_mark += GOLDEN_RATIO_64;
+	chunk->mark = lane->last_mark | 1;
 	visit_chunk(lane, chunk, true);
 }
 
@@ -244,6 +254,7 @@ int aclhost_chunk_bounce(struct aclhost_lane *lane, struct aclhost_chunk *chunk)
 	struct scatterlist whole;
 
 	chunk->length = min_t(u32, chunk->length, chunk->bounce_size - skip);
+	chunk->bounce_used = max(chunk->bounce_used, bounced_length(chunk));
 	if (lane->ring.to_board && copy_from_user(chunk->bounce, chunk->data, chunk->length))
 		return -EFAULT;
 	set_marks(lane, chunk);
@@ -295,6 +306,7 @@ int aclhost_chunks_alloc(struct aclhost_lane *lane)
 	lane->chunks = kvzalloc_node(ACLHOST_CHUNKS * sizeof(*chunk), GFP_KERNEL, dev_to_node(dev));
 	if (!lane->chunks)
 		return -ENOMEM;
+	lane->last_mark = get_random_u64();
 
 	for (chunk = lane->chunks; chunk < lane->chunks + ACLHOST_CHUNKS; chunk++) {
 		sg_init_table(chunk->sg, ACLHOST_CHUNK_SEGMENTS);
@@ -309,8 +321,10 @@ void aclhost_chunks_wipe(struct aclhost_lane *lane)
 {
 	unsigned int i;
 
-	for (i = 0; lane->chunks && i < ACLHOST_CHUNKS; i++)
-		memset(lane->chunks[i].bounce, 0, lane->chunks[i].bounce_size);
+	for (i = 0; lane->chunks && i < ACLHOST_CHUNKS; i++) {
+		memset(lane->chunks[i].bounce, 0, lane->chunks[i].bounce_used);
+		lane->chunks[i].bounce_used = 0;
+	}
 }
 
 void aclhost_chunks_free(struct aclhost_lane *lane, bool keep_buffers)

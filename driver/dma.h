@@ -55,6 +55,7 @@ struct aclhost_ring {
 	u32 rung_before;	/* where the newest batch starts */
 	u32 done;
 	u32 wake_at;
+	u32 break_at;		/* no batch goes across it */
 	u32 batch_size;		/* in bytes, for fast mode */
 	bool active;		/* a transfer runs, or was abandoned */
 	bool synced;		/* the controller has been seen idle, so its work is ours */
@@ -78,6 +79,7 @@ struct aclhost_chunk {
 	unsigned int repeats;
 	void *bounce;
 	u32 bounce_size;	/* ACLHOST_BOUNCE_SIZE, unless memory was fragmented */
+	u32 bounce_used;	/* since it was last wiped */
 	dma_addr_t bounce_bus;
 };
 
@@ -96,6 +98,7 @@ struct aclhost_lane {
 	unsigned int retired;
 	size_t in_flight;		/* bytes */
 	size_t pinned;			/* bytes */
+	u64 last_mark;
 	u64 bytes_moved;
 	u64 repeated_reads;
 	u64 unsettled_start;		/* written since the last read; under ring.lock */
@@ -122,6 +125,7 @@ void aclhost_ring_begin(struct aclhost_ring *ring, u32 batch_size);
 bool aclhost_ring_has_room(const struct aclhost_ring *ring);
 void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
 			u64 offset);
+void aclhost_ring_end_batch(struct aclhost_ring *ring);
 u32 aclhost_ring_submit(struct aclhost_ring *ring);
 bool aclhost_ring_reached(const struct aclhost_ring *ring, u32 count);
 int aclhost_ring_send_pages(struct aclhost_ring *target, dma_addr_t bus, u32 length);

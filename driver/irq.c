@@ -27,15 +27,44 @@ static bool is_pending(struct aclhost_board *board)
 	return (status & ACL_IRQ_KERNEL) && (status != U32_MAX || aclhost_bar_answers(board));
 }
 
-static void deliver_kernel_interrupt(struct aclhost_board *board)
+/* Needs irq_lock. */
+static void mask(struct aclhost_board *board)
+{
+	aclhost_write(board, ACL_IRQ_ENABLE, 0);
+	/* Pairs with read_to_user(): a read that begins after this is behind the write. */
+	smp_store_release(&board->masks, board->masks + 1);
+}
+
+/*
+ * Needs irq_lock. Each doorbell brings one MSI, so with none owed this is the kernels', and
+ * we spare the read. Two MSIs may arrive as one. The count then stays too high, which is safe,
+ * until a read has pushed out the last MSI of DMA that has ended.
+ */
+static bool msi_is_for_kernels(struct aclhost_board *board)
+{
+	int owed = atomic_read(&board->dma_msis_owed);
+
+	if (!owed)
+		return board->kernel_armed && !aclhost_may_be_stalled(board);
+	if (!is_pending(board)) {
+		atomic_dec(&board->dma_msis_owed);
+		return false;
+	}
+	if (!READ_ONCE(board->lanes[false].ring.active) &&
+	    !READ_ONCE(board->lanes[true].ring.active))
+		atomic_sub(owed, &board->dma_msis_owed);
+	return true;
+}
+
+static void deliver_if(struct aclhost_board *board, bool (*has_come)(struct aclhost_board *board))
 {
 	unsigned long flags;
 	bool pending;
 
 	spin_lock_irqsave(&board->irq_lock, flags);
-	pending = is_pending(board);
+	pending = has_come(board);
 	if (pending) {
-		aclhost_write(board, ACL_IRQ_ENABLE, 0);
+		mask(board);
 		WRITE_ONCE(board->kernel_armed, false);
 		WRITE_ONCE(board->kernel_fired, true);
 		WRITE_ONCE(board->kernel_interrupts, board->kernel_interrupts + 1);
@@ -58,7 +87,7 @@ static irqreturn_t handle_interrupt(int irq, void *data)
 	/* DMA first: the link may be idle until its next batch is rung. */
 	aclhost_ring_interrupt(&board->lanes[true].ring);
 	aclhost_ring_interrupt(&board->lanes[false].ring);
-	deliver_kernel_interrupt(board);
+	deliver_if(board, msi_is_for_kernels);
 	return IRQ_HANDLED;
 }
 
@@ -78,8 +107,12 @@ static bool arm(struct aclhost_board *board)
 	spin_lock_irq(&board->irq_lock);
 	was_armed = board->kernel_armed;
 	if (!was_armed) {
-		/* The mask must have taken effect before it is lifted, or there is no edge. */
-		if (!aclhost_may_be_stalled(board))
+		/*
+		 * The mask must have taken effect before it is lifted, or there is no edge.
+		 * No read passes a write, so any that the holder has made since will do.
+		 */
+		if (READ_ONCE(board->masks_flushed) != board->masks &&
+		    !aclhost_may_be_stalled(board))
 			aclhost_read(board, ACL_IRQ_ENABLE);
 		WRITE_ONCE(board->kernel_armed, true);
 		WRITE_ONCE(board->kernel_fired, false);
@@ -96,7 +129,7 @@ void aclhost_irq_disarm(struct aclhost_board *board)
 {
 	spin_lock_irq(&board->irq_lock);
 	if (board->kernel_armed && !aclhost_has_sticky(board, ACLHOST_STICKY_STALLED))
-		aclhost_write(board, ACL_IRQ_ENABLE, 0);
+		mask(board);
 	WRITE_ONCE(board->kernel_armed, false);
 	WRITE_ONCE(board->kernel_fired, false);
 	spin_unlock_irq(&board->irq_lock);
@@ -124,7 +157,7 @@ static void look_at_line(struct aclhost_board *board)
 
 	if (pending) {
 		aclhost_irq_expected(board, seen);
-		deliver_kernel_interrupt(board);
+		deliver_if(board, is_pending);
 	}
 }
 

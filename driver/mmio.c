@@ -44,16 +44,13 @@ void aclhost_write_block(void __iomem *base, u32 offset, const u8 *data, u32 len
 	write_part(base, offset + done, data + done, length - done);
 }
 
-int aclhost_write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
-			    u32 length)
+static int write_edge(struct aclhost_board *board, u32 reg, const struct aclhost_edge *edge)
 {
-	u8 block[ACLHOST_MAX_BLOCK];
+	u8 block[ACL_DMA_ALIGN];
 
-	if (length > sizeof(block) || copy_from_user(block, data, length))
+	if (edge->length > sizeof(block) || copy_from_user(block, edge->data, edge->length))
 		return -EFAULT;
-	aclhost_write_block(board->regs, reg, block, length);
-	if (reg - ACL_PLL < ACLHOST_PLL_SPACE_SIZE)
-		aclhost_clock_watch(board, reg, block, length);
+	aclhost_write_block(board->regs, reg, block, edge->length);
 	return 0;
 }
 
@@ -94,7 +91,7 @@ int aclhost_window_write(struct aclhost_board *board, const struct aclhost_edge 
 
 		if (board->window_base != window_of(edge))
 			move_window(board, window_of(edge));
-		ret = aclhost_write_from_user(board, reg, edge->data, edge->length);
+		ret = write_edge(board, reg, edge);
 		if (ret || edge == last || window_of(edge + 1) != window_of(edge))
 			ret = flush_window(board, reg) ?: ret;
 	}

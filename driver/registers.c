@@ -4,18 +4,42 @@
 
 #include "board.h"
 
+#define RESCHED_BYTES	256
+
+/* Up to the end of one word. */
 static int read_to_user(struct aclhost_board *board, u32 reg, void __user *data, u32 length)
 {
-	u8 block[ACLHOST_MAX_BLOCK];
+	/* Pairs with mask() in irq.c. */
+	unsigned long masks = smp_load_acquire(&board->masks);
+	u32 value = aclhost_read(board, round_down(reg, 4));
+	__le32 word = cpu_to_le32(value);
 
-	if (length > sizeof(block))
-		return -EFAULT;
-
-	/* If the link died on the way, the block ends in ones. */
-	aclhost_read_block(board->regs, reg, block, length);
-	if (block[length - 1] == U8_MAX && !aclhost_bar_answers(board))
+	WRITE_ONCE(board->masks_flushed, masks);
+	if (value == U32_MAX && !aclhost_bar_answers(board))
 		return -EIO;
-	return copy_to_user(data, block, length) ? -EFAULT : 0;
+	if (length == sizeof(word))
+		return put_user(word, (__le32 __user *)data);
+	return copy_to_user(data, (u8 *)&word + reg % 4, length) ? -EFAULT : 0;
+}
+
+/* Likewise. */
+static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
+			   u32 length)
+{
+	__le32 word;
+
+	if (length == sizeof(word)) {
+		if (get_user(word, (const __le32 __user *)data))
+			return -EFAULT;
+		aclhost_write(board, reg, le32_to_cpu(word));
+	} else {
+		if (copy_from_user(&word, data, length))
+			return -EFAULT;
+		aclhost_write_block(board->regs, reg, (u8 *)&word, length);
+	}
+	if (reg - ACL_PLL < ACLHOST_PLL_SPACE_SIZE)
+		aclhost_clock_watch(board, reg, (u8 *)&word, length);
+	return 0;
 }
 
 static int locate(struct aclhost_board *board, const struct aclhost_registers *request, u32 *reg)
@@ -51,16 +75,16 @@ int aclhost_registers(struct aclhost_board *board, const struct aclhost_register
 	if (!ret && (request->flags & ACLHOST_REGISTERS_WRITE))
 		ret = aclhost_settle_writes(board, 0, U64_MAX);
 	while (!ret && left) {
-		u32 step = min(left, ACLHOST_MAX_BLOCK - reg % ACLHOST_MAX_BLOCK);
+		u32 step = min(left, 4 - reg % 4);
 
 		if (request->flags & ACLHOST_REGISTERS_WRITE)
-			ret = aclhost_write_from_user(board, reg, data, step);
+			ret = write_from_user(board, reg, data, step);
 		else
 			ret = read_to_user(board, reg, data, step);
 		reg += step;
 		data += step;
 		left -= step;
-		if (left)
+		if (left && !(reg % RESCHED_BYTES))
 			cond_resched();
 	}
 	return ret;

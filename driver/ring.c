@@ -122,6 +122,7 @@ static void ring_batch(struct aclhost_ring *ring, u32 slot, u32 count)
 	       count * sizeof(ring->table->slots[0]));
 	ring->rung_before = ring->rung;
 	WRITE_ONCE(ring->rung, ring->rung + count);
+	atomic_inc(&ring->board->dma_msis_owed);
 
 	/* writel() is ordered after the stores to the table. */
 	writel(first + count - 1, ring->regs + ACL_DMA_DOORBELL);
@@ -136,9 +137,12 @@ static u32 batch_length(const struct aclhost_ring *ring)
 	u32 limit = min(ring->queued - ring->rung, ACL_DMA_IDS - first);
 	u32 share, count, bytes = 0;
 
+	if (!limit)
+		return 0;
 	if (!ring->board->flags_each)
 		return clamp_t(u32, ring->queued - ring->rung - 1, 1,
 			       min_t(u32, limit, UNFLAGGED_BATCH));
+	limit = min_not_zero(limit, READ_ONCE(ring->break_at) - ring->rung);
 	if (!ring->fast)
 		return limit;
 
@@ -233,37 +237,53 @@ bool aclhost_ring_has_room(const struct aclhost_ring *ring)
 	return ring->staged - READ_ONCE(ring->done) <= BACKLOG_SIZE - ACLHOST_CHUNK_DESCRIPTORS;
 }
 
-/* @sg is an array of mapped segments. This loop runs for each scattered page: keep it lean. */
-void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
-			u64 offset)
+/* This loop runs for each scattered page: keep it lean. */
+static __always_inline void stage(struct aclhost_ring *ring, const struct scatterlist *sg,
+				  int count, u64 offset, bool to_board)
 {
-	const u32 fast_size = ring->fast ? FAST_DESCRIPTOR_SIZE : 0;
 	struct aclhost_descriptor *backlog = ring->backlog;
-	const bool to_board = ring->to_board;
+	const struct scatterlist *end = sg + count;
+	const bool fast = ring->fast;
 	u32 staged = ring->staged;
 
-	for (; count; count--, sg++) {
+	for (; sg < end; sg++) {
 		dma_addr_t bus = sg_dma_address(sg);
 		u32 left = sg_dma_len(sg);
 
 		do {
 			struct aclhost_descriptor *descriptor = &backlog[staged % BACKLOG_SIZE];
-			/* Neither mode cuts a whole page, which has only one mark. */
-			u32 size = fast_size ? min_t(u32, left, fast_size - bus % SZ_4K) :
-					       aclhost_safe_size(bus, left);
-			u32 id = id_of(staged);
+			u32 id = id_of(staged++), size = left;
 
+			/* Neither mode cuts a whole page, which has only one mark. */
+			if (size != SZ_4K || bus % SZ_4K)
+				size = fast ? min_t(u32, left, FAST_DESCRIPTOR_SIZE - bus % SZ_4K) :
+					      aclhost_safe_size(bus, left);
 			descriptor->source = cpu_to_le64(to_board ? bus : offset);
 			descriptor->destination = cpu_to_le64(to_board ? offset : bus);
 			descriptor->control = cpu_to_le32(size / 4 |
 							  FIELD_PREP(ACL_DESCRIPTOR_ID, id));
-			staged++;
 			bus += size;
 			offset += size;
 			left -= size;
 		} while (left);
 	}
 	ring->staged = staged;
+}
+
+/* @sg is an array of mapped segments. */
+void aclhost_ring_stage(struct aclhost_ring *ring, const struct scatterlist *sg, int count,
+			u64 offset)
+{
+	if (ring->to_board)
+		stage(ring, sg, count, offset, true);
+	else
+		stage(ring, sg, count, offset, false);
+}
+
+/* What is staged next starts a new batch. This replaces any earlier such call. */
+void aclhost_ring_end_batch(struct aclhost_ring *ring)
+{
+	WRITE_ONCE(ring->break_at, ring->staged);
 }
 
 /* Hand over what is staged. Returns the count at which all of it is finished. */
@@ -363,23 +383,39 @@ static u32 next_flagged(const struct aclhost_ring *ring)
 	return ring->board->flags_each ? READ_ONCE(ring->done) : READ_ONCE(ring->rung) - 1;
 }
 
-/* Poll while the last descriptors come in, which is quicker than sleeping and being woken. */
+static u32 count_flags(const struct aclhost_ring *ring)
+{
+	u32 at = READ_ONCE(ring->done), end = READ_ONCE(ring->rung), count = at;
+
+	for (; ring->board->flags_each && at != end; at++)
+		count += !!READ_ONCE(ring->table->flags[id_of(at)]);
+	return count;
+}
+
+/*
+ * Poll while the last descriptors come in. No interrupt tells of those that were overtaken, and
+ * a sleep would outlast them by far. On a slow link too, each has its own SPIN_NS.
+ */
 static bool spin(struct aclhost_ring *ring, bool is_short)
 {
 	u64 deadline = local_clock() + SPIN_NS;
-	u32 done = READ_ONCE(ring->done);
+	u32 flags = READ_ONCE(ring->done);
 
 	while (is_short || straggling(ring)) {
 		if (READ_ONCE(ring->table->flags[id_of(next_flagged(ring))]))
 			advance(ring);
-		if (READ_ONCE(ring->done) != done) {
-			done = READ_ONCE(ring->done);
-			deadline = local_clock() + SPIN_NS;
-		}
 		if (aclhost_ring_reached(ring, ring->wake_at))
 			return true;
-		if (need_resched() || local_clock() > deadline)
+		if (need_resched())
 			break;
+		if (local_clock() > deadline) {
+			u32 before = flags;
+
+			flags = count_flags(ring);
+			if (flags == before)
+				break;
+			deadline = local_clock() + SPIN_NS;
+		}
 		cpu_relax();
 	}
 	return false;

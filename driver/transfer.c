@@ -11,6 +11,7 @@
 #define ZERO_COPY_MIN		SZ_32K
 #define FIRST_CHUNK_SIZE	SZ_16K
 #define LAST_CHUNK_SIZE		SZ_16K
+#define ONE_BATCH_SIZE		SZ_128K
 #define FIRST_IN_FLIGHT		SZ_1M
 #define MAX_IN_FLIGHT		SZ_8M
 #define SHORT_WAIT_SIZE		SZ_256K
@@ -30,20 +31,33 @@ struct cursor {
 	struct aclhost_edge edges[2];
 };
 
+/*
+ * In safe mode a batch's end often needs us at once, and mapping a chunk for an IOMMU takes long.
+ * So we do one batch's worth of work right after each end, and are free before the next.
+ */
+static bool keeps_pace(const struct aclhost_lane *lane, const struct cursor *cursor)
+{
+	return !lane->ring.fast && cursor->zero_copy;
+}
+
 /* The pipeline deepens as it runs: filling it at once would keep other transfers from the CPU. */
 static bool can_start_chunk(struct aclhost_lane *lane, const struct cursor *cursor)
 {
+	u64 depth = FIRST_IN_FLIGHT + (cursor->retired >> (keeps_pace(lane, cursor) ? 7 : 2));
+
 	return cursor->left && lane->started - lane->retired < ACLHOST_CHUNKS &&
-	       lane->in_flight + cursor->chunk_size <= MAX_IN_FLIGHT &&
-	       lane->in_flight < FIRST_IN_FLIGHT + cursor->retired / 4 &&
+	       lane->in_flight + cursor->chunk_size <= MAX_IN_FLIGHT && lane->in_flight < depth &&
 	       aclhost_ring_has_room(&lane->ring);
 }
 
 /* Small chunks at the end leave little to unpin or copy once the link has finished. */
-static u32 next_length(const struct cursor *cursor)
+static u32 next_length(const struct aclhost_lane *lane, const struct cursor *cursor)
 {
 	u64 most = cursor->left;
 
+	/* In safe mode the link rests between two batches, for longer than pinning this takes. */
+	if (!lane->started && !lane->ring.fast && most <= ONE_BATCH_SIZE)
+		return most;
 	if (most > 2 * LAST_CHUNK_SIZE)
 		most = round_up(most - most / 4, LAST_CHUNK_SIZE / 2);
 	return min_t(u64, most, cursor->chunk_size);
@@ -52,7 +66,7 @@ static u32 next_length(const struct cursor *cursor)
 static int stage_chunk(struct aclhost_lane *lane, struct aclhost_chunk *chunk,
 		       const struct cursor *cursor)
 {
-	u32 length = next_length(cursor);
+	u32 length = next_length(lane, cursor);
 	u32 skip = cursor->offset % ACL_DMA_ALIGN;
 
 	chunk->data = cursor->data;
@@ -78,6 +92,10 @@ static int start_chunk(struct aclhost_lane *lane, struct cursor *cursor)
 	struct aclhost_chunk *chunk = aclhost_lane_chunk(lane, lane->started);
 	int ret;
 
+	/* A short last batch gives a long transfer an interrupt at which to retire the others. */
+	if (cursor->retired > FIRST_IN_FLIGHT && cursor->left <= SHORT_WAIT_SIZE &&
+	    cursor->left > 2 * LAST_CHUNK_SIZE)
+		aclhost_ring_end_batch(&lane->ring);
 	ret = stage_chunk(lane, chunk, cursor);
 	if (ret)
 		return ret;
@@ -138,7 +156,7 @@ static void discard_chunks(struct aclhost_lane *lane)
 static int wait_for_chunks(struct aclhost_lane *lane, const struct cursor *cursor)
 {
 	struct aclhost_chunk *chunk = aclhost_lane_chunk(lane, lane->retired);
-	unsigned int ahead = (lane->started - lane->retired) / 4;
+	unsigned int ahead = keeps_pace(lane, cursor) ? 0 : (lane->started - lane->retired) / 4;
 
 	/* A repeated chunk ends after those behind it. */
 	if (cursor->left && !chunk->repeats)

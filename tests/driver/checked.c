@@ -49,6 +49,21 @@ TEST_F(checked, a_missing_page_is_read_again_wherever_it_is)
 	EXPECT_EQ(before + 6, statistic("repeated_reads"));
 }
 
+/* An Arria 10's plain reads are not checked, so the gap shows what the bounce buffer held. */
+TEST_F(checked, a_gap_shows_nothing_of_the_last_holders_read)
+{
+	unsigned char *sent = sent_to_board(self->fd), *received = map_small_pages(PAGE);
+
+	NEEDS_MODEL();
+	ASSERT_EQ(0, from_board(self->fd, 0, received, PAGE));
+	ASSERT_EQ(0, call(self->fd, ACLHOST_IOCTL_RELEASE, NULL));
+	ASSERT_EQ(0, claim(self->fd, 0, &(struct aclhost_claim){ 0 }));
+	skip_pages(1, 0);
+	ASSERT_EQ(0, from_board(self->fd, MIB, received, PAGE));
+	EXPECT_EQ(0, knob("skip_pages"));
+	EXPECT_NE(0, memcmp(sent + PAGE - GUARD, received + PAGE - GUARD, GUARD));
+}
+
 TEST_F(checked, a_missing_packet_of_the_least_size_is_read_again)
 {
 	unsigned char *sent = sent_to_board(self->fd), *received = map_small_pages(PAGE);

@@ -4,6 +4,7 @@
 #include <poll.h>
 
 #include <sys/mman.h>
+#include <sys/param.h>
 
 #include "kselftest_harness.h"
 #include "tests/lib/design.h"
@@ -91,8 +92,32 @@ TEST_F(design, dma_is_not_taken_for_a_kernel_interrupt)
 	uint64_t before = statistic("kernel_interrupts");
 
 	EXPECT_EQ(-ETIMEDOUT, wait_kernel(self->fd, 0));
-	EXPECT_TRUE(round_trip(self->fd));
+	for (int i = 0; i < 20; i++)
+		EXPECT_TRUE(round_trip(self->fd));
+	EXPECT_EQ(-ETIMEDOUT, wait_kernel(self->fd, 50));
 	EXPECT_EQ(before, statistic("kernel_interrupts"));
+}
+
+/* The least of several rounds, since the look for a lost interrupt reads a register too. */
+TEST_F(design, an_interrupt_and_its_rearming_cost_no_read)
+{
+	uint64_t least = UINT64_MAX;
+
+	NEEDS_MODEL();
+	ASSERT_TRUE(kernel_works(self->fd));
+	for (int i = 0; i < 5; i++) {
+		uint64_t reads;
+
+		set_knob("kernel_stall", 1);
+		ASSERT_TRUE(launch(self->fd, 16));
+		reads = knob("register_reads");
+		ASSERT_EQ(-ETIMEDOUT, wait_kernel(self->fd, 0));
+		set_knob("kernel_stall", 0);
+		ASSERT_EQ(POLLIN, poll_board(self->fd, 20000));
+		least = MIN(least, knob("register_reads") - reads);
+		ASSERT_EQ(1, finished(self->fd));
+	}
+	EXPECT_EQ(0, least);
 }
 
 TEST_F(design, wrong_requests_leave_the_board_alone)

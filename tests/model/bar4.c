@@ -114,6 +114,8 @@ static const struct block {
 
 bool bar4_access(struct board *b, struct access *a)
 {
+	if (!a->write)
+		b->irq.just_masked = false;
 	for (const struct block *block = blocks; block < blocks + COUNT(blocks); block++) {
 		if (a->offset - block->start < block->size &&
 		    block->families & (1U << b->profile.family)) {

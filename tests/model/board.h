@@ -138,6 +138,7 @@ struct channel {
 struct irq {
 	uint32_t enable;
 	bool raised;
+	bool just_masked; /* and nothing was read since */
 	/* MSIs on their way to the host, by time of arrival. */
 	uint64_t arrival[512];
 	size_t first, count;

@@ -58,9 +58,15 @@ bool irq_status_access(struct board *b, struct access *a)
 
 bool irq_enable_access(struct board *b, struct access *a)
 {
+	bool was_enabled = b->irq.enable & 1;
+
 	if (access_is_whole(b, a, "IRQ_ENABLE"))
 		access_word(a, &b->irq.enable);
 	b->irq.enable &= 0xf;
+	if (was_enabled && !(b->irq.enable & 1))
+		b->irq.just_masked = true;
+	if (b->irq.just_masked && b->irq.enable & 1 && line_is_high(b))
+		violation(b, "irq_rearm", "IRQ_ENABLE cleared and set with no read between");
 	irq_update(b);
 	return true;
 }

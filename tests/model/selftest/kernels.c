@@ -426,6 +426,19 @@ TEST_F(design, a_profiled_kernel_interrupts_for_each_sample)
 	EXPECT_EQ(DONE, status(TALLY));
 }
 
+TEST_F(design, a_new_edge_needs_a_read_behind_the_mask)
+{
+	start(TALLY);
+	ASSERT_TRUE(rig_wait_for_msi(R));
+	wr(R, 4, R_IRQ_ENABLE, 0);
+	status(TALLY);
+	wr(R, 4, R_IRQ_ENABLE, 1);
+	EXPECT_VIOLATION("");
+	wr(R, 4, R_IRQ_ENABLE, 0);
+	wr(R, 4, R_IRQ_ENABLE, 1);
+	EXPECT_VIOLATION("irq_rearm");
+}
+
 TEST_F(design, a_body_that_strays_is_a_violation_and_its_launch_ends)
 {
 	for (uint32_t how = 0; how < WAYS_TO_STRAY; how++) {
