@@ -47,64 +47,65 @@ int aocl_mmd_yield(int handle)
 	struct call call;
 	int ret = call_begin_frequent(&call, "yield(%d)", handle) ?: call_use(&call, handle);
 
-	runtime_next_command();
+	runtime_drop_notes();
 	sched_yield();
 	return call_end(&call, ret);
 }
 
-static int submit(int handle, struct request request)
+static int submit(int handle, struct request *request)
 {
 	struct call call;
 	int ret;
 
-	if (request.kind == REQUEST_COPY)
+	if (request->kind == REQUEST_COPY)
 		ret = call_begin(&call, "copy(%d, op %p, %zu bytes, interface %d, %#zx to %#zx)",
-				 handle, request.op, request.length, request.interface,
-				 request.source, request.offset);
+				 handle, request->op, request->length, request->interface,
+				 request->source, request->offset);
 	else
 		ret = call_begin(&call, "%s(%d, op %p, %zu bytes, host %p, interface %d, at %#zx)",
-				 request.kind == REQUEST_READ ? "read" : "write", handle,
-				 request.op, request.length, request.data, request.interface,
-				 request.offset);
-	ret = ret ?: call_use(&call, handle);
-	if (ret == -EBADF && runtime_absorb_false_unmap(handle, &request))
+				 request->kind == REQUEST_READ ? "read" : "write", handle,
+				 request->op, request->length, request->data, request->interface,
+				 request->offset);
+	if (!ret)
+		ret = request->op ? call_use(&call, handle) : call_use_board(&call, handle);
+	if (ret == -EBADF && runtime_absorb_false_unmap(handle, request))
 		return call_end(&call, 0);
 	if (ret)
 		return call_end(&call, ret);
-	return call_end_quietly(&call, queues_submit(call.session, &request));
+	return call_end_quietly(&call, queues_submit(call.session, request));
 }
 
 int aocl_mmd_read(int handle, aocl_mmd_op_t op, size_t length, void *dst, int interface,
 		  size_t offset)
 {
-	return submit(handle, (struct request){ .kind = REQUEST_READ,
-						.op = op,
-						.interface = interface,
-						.data = dst,
-						.offset = offset,
-						.length = length });
+	return submit(handle, &(struct request){ .kind = REQUEST_READ,
+						 .op = op,
+						 .interface = interface,
+						 .data = dst,
+						 .offset = offset,
+						 .length = length });
 }
 
 int aocl_mmd_write(int handle, aocl_mmd_op_t op, size_t length, const void *src, int interface,
 		   size_t offset)
 {
-	return submit(handle, (struct request){ .kind = REQUEST_WRITE,
-						.op = op,
-						.interface = interface,
-						.data = (void *)src,
-						.offset = offset,
-						.length = length });
+	return submit(handle, &(struct request){ .kind = REQUEST_WRITE,
+						 .op = op,
+						 .interface = interface,
+						 .data = (void *)src,
+						 .offset = offset,
+						 .length = length });
 }
 
 int aocl_mmd_copy(int handle, aocl_mmd_op_t op, size_t length, int interface, size_t src_offset,
 		  size_t dst_offset)
 {
-	return submit(handle, (struct request){ .kind = REQUEST_COPY,
-						.op = op,
-						.interface = interface,
-						.offset = dst_offset,
-						.source = src_offset,
-						.length = length });
+	return submit(handle, &(struct request){ .kind = REQUEST_COPY,
+						 .op = op,
+						 .interface = interface,
+						 .offset = dst_offset,
+						 .source = src_offset,
+						 .length = length });
 }
 
 /* The runtime then takes ordinary host memory. */

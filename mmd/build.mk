@@ -10,6 +10,8 @@ all: $(MMD_LIBRARIES)
 
 # So that the libraries leave out the calls of the core that only the tool makes.
 $(CORE_OBJECTS): ALL_CFLAGS += -ffunction-sections -fdata-sections
+# Only the aocl_mmd_* calls are exported, so the compiler may inline the rest.
+$(CORE_OBJECTS) $(MMD_OBJECTS): ALL_CFLAGS += -fno-semantic-interposition
 
 # The script as a C string. The assembler's .incbin does not survive link-time optimisation.
 build/obj/mmd/core/program/cable.o tidy/mmd/core/program/cable.c: build/obj/mmd/core/program/find_cable.h

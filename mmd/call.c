@@ -6,19 +6,15 @@
 #include "mmd/core/clock.h"
 #include "mmd/session.h"
 
-__attribute__((format(printf, 3, 0))) static int begin(struct call *call, enum log_level level,
-						       const char *format, va_list args)
+int call_enter(struct call *call)
 {
-	call->interrupts_another = this_thread.in_call;
-	this_thread.in_call = true;
+	call->thread = &this_thread;
+	call->interrupts_another = call->thread->in_call;
+	call->thread->in_call = true;
 	/* A cancellation in here would leave locks held and a board claimed. */
 	pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &call->cancel_state);
 	call->session = NULL;
-	call->start_ns = log_level() >= (int)level ? clock_ns() : 0;
-	if (call->start_ns)
-		text_escape(call->text, sizeof(call->text), line_vformat(format, args).text);
-	if (log_has_all())
-		log_line(call->text, "begins");
+	call->start_ns = 0;
 	if (!call->interrupts_another)
 		return 0;
 	return error_set(
@@ -26,40 +22,43 @@ __attribute__((format(printf, 3, 0))) static int begin(struct call *call, enum l
 		"a signal handler cannot use a board while its thread is inside the library");
 }
 
-int call_begin(struct call *call, const char *format, ...)
+int call_enter_logged(struct call *call, const char *format, ...)
 {
+	int ret = call_enter(call);
 	va_list args;
-	int ret;
 
+	call->start_ns = clock_ns();
 	va_start(args, format);
-	ret = begin(call, LOG_RESULTS, format, args);
+	text_escape(call->text, sizeof(call->text), line_vformat(format, args).text);
 	va_end(args);
+	if (log_has(LOG_ALL))
+		log_line(call->text, "begins");
 	return ret;
 }
 
-int call_begin_frequent(struct call *call, const char *format, ...)
+static int use(struct call *call, int handle, bool in_gate)
 {
-	va_list args;
-	int ret;
-
-	va_start(args, format);
-	ret = begin(call, LOG_ALL, format, args);
-	va_end(args);
-	return ret;
+	call->in_gate = in_gate;
+	call->session = session_get(handle, in_gate, &call->error);
+	return call->session ? 0 : -EBADF;
 }
 
 int call_use(struct call *call, int handle)
 {
-	call->session = session_get(handle, &call->error);
-	return call->session ? 0 : -EBADF;
+	return use(call, handle, false);
+}
+
+int call_use_board(struct call *call, int handle)
+{
+	return use(call, handle, true);
 }
 
 int call_end_quietly(struct call *call, int result)
 {
 	if (call->session)
-		session_put(call->session);
+		session_put(call->session, call->in_gate);
 	log_end(call->start_ns, "%s = %d", call->text, result);
-	this_thread.in_call = call->interrupts_another;
+	call->thread->in_call = call->interrupts_another;
 	pthread_setcancelstate(call->cancel_state, NULL);
 	return result;
 }

@@ -21,11 +21,10 @@ struct turn {
 
 static int begin(struct turn *turn, int handle, int direction)
 {
-	int ret = call_use(&turn->call, handle);
+	int ret = call_use_board(&turn->call, handle);
 
 	if (ret)
 		return ret;
-	gate_enter(turn->call.session);
 	turn->board = &turn->call.session->board;
 	turn->slot = &turn->call.session->channels[direction & 1];
 	pthread_mutex_lock(&turn->slot->lock);
@@ -34,10 +33,8 @@ static int begin(struct turn *turn, int handle, int direction)
 
 static int end(struct turn *turn, int result)
 {
-	if (turn->call.session) {
+	if (turn->call.session)
 		pthread_mutex_unlock(&turn->slot->lock);
-		gate_leave(turn->call.session);
-	}
 	return call_end(&turn->call, result);
 }
 

@@ -83,25 +83,37 @@ static int reply_offline(const struct reply *reply, aocl_mmd_offline_info_t id)
 	return reply_unknown(reply, (int)id);
 }
 
-int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *value,
-			      size_t *size_ret)
+/* Not inlined, because its large frame would slow the usual question. */
+__attribute__((noinline)) static int answer_offline(aocl_mmd_offline_info_t id, size_t size,
+						    void *value, size_t *size_ret,
+						    const void *caller)
 {
 	struct call call;
 	const struct reply reply = reply_to(value, size, size_ret, &call.error);
 	int ret;
 
-	runtime_restore_locale();
-	runtime_next_command();
-	/* The runtime asks this one about 32 times for each launch, and it needs no protection. */
-	if (id == AOCL_MMD_MEM_TYPES_SUPPORTED && !log_has_all() && !reply_offline(&reply, id))
-		return 0;
-	if (id == AOCL_MMD_MEM_TYPES_SUPPORTED)
-		ret = call_begin_frequent(&call, "get_offline_info(%d)", id);
-	else
-		ret = call_begin(&call, "get_offline_info(%d)", id);
+	runtime_drop_notes();
+	ret = id == AOCL_MMD_MEM_TYPES_SUPPORTED
+		      ? call_begin_frequent(&call, "get_offline_info(%d)", id)
+		      : call_begin(&call, "get_offline_info(%d)", id);
 	if (!ret && id == AOCL_MMD_VERSION)
-		runtime_use_decimal_point(RUNTIME_CALLER());
+		runtime_use_decimal_point(runtime_at(caller));
 	return finish(&call, &reply, ret ?: reply_offline(&reply, id));
+}
+
+int aocl_mmd_get_offline_info(aocl_mmd_offline_info_t id, size_t size, void *value,
+			      size_t *size_ret)
+{
+	const int memory_types = AOCL_MMD_PHYSICAL_MEMORY;
+
+	/* The runtime asks this dozens of times for each launch, so keep it short. */
+	if (id != AOCL_MMD_MEM_TYPES_SUPPORTED || size < sizeof(int) || !value || log_known_level ||
+	    runtime_threads_with_notes)
+		return answer_offline(id, size, value, size_ret, __builtin_return_address(0));
+	memcpy(value, &memory_types, sizeof(int));
+	if (size_ret)
+		*size_ret = sizeof(int);
+	return 0;
 }
 
 static int reply_temperature(const struct reply *reply, const struct board *board)
@@ -166,14 +178,12 @@ int aocl_mmd_get_info(int handle, aocl_mmd_info_t id, size_t size, void *value, 
 {
 	struct call call;
 	const struct reply reply = reply_to(value, size, size_ret, &call.error);
-	int ret = call_begin(&call, "get_info(%d, %d)", handle, id) ?: call_use(&call, handle);
+	int ret =
+		call_begin(&call, "get_info(%d, %d)", handle, id) ?: call_use_board(&call, handle);
 
-	if (!ret && id == AOCL_MMD_PLL_INTERFACES && call.session->runtime.plays_pll) {
+	if (!ret && id == AOCL_MMD_PLL_INTERFACES && call.session->runtime.plays_pll)
 		ret = reply_int(&reply, BOARD_PLL);
-	} else if (!ret) {
-		gate_enter(call.session);
+	else if (!ret)
 		ret = reply_board(&reply, &call.session->board, id);
-		gate_leave(call.session);
-	}
 	return finish(&call, &reply, ret);
 }

@@ -3,7 +3,6 @@
 #include "mmd/session.h"
 
 #include <errno.h>
-#include <sys/eventfd.h>
 #include <unistd.h>
 
 #define FAULT_POLL_US 100000
@@ -14,21 +13,16 @@ struct fault_progress {
 	bool notified;
 };
 
-/* Waits until interrupts are wanted. False once the session closes. */
-static bool await_demand(struct session *session, unsigned int *pauses_ever, struct board *board)
+/*
+ * The listener holds the session's lock, except while it waits or calls out. So do these helpers.
+ *
+ * Waits until interrupts are wanted. False once the session closes.
+ */
+static bool await_demand(struct session *session)
 {
-	bool open;
-
-	pthread_mutex_lock(session->lock);
 	while (!session->stopping && (session->pauses || !session->interrupt_handler))
 		pthread_cond_wait(&session->changed, session->lock);
-	open = !session->stopping;
-	*pauses_ever = session->pauses_ever;
-	/* A copy, because the wait outlasts the start of programming. The descriptor never changes.
-	 */
-	*board = session->board;
-	pthread_mutex_unlock(session->lock);
-	return open;
+	return !session->stopping;
 }
 
 /*
@@ -39,62 +33,49 @@ static bool take_runtime_lock(struct session *session)
 {
 	const struct runtime *caller = session->runtime.caller;
 	pthread_mutex_t *lock = session->lock;
-	bool dismissed = false, open;
+	bool dismissed = false;
 
-	pthread_mutex_lock(lock);
-	open = !session->stopping;
-	if (open)
-		session->dismissed = &dismissed;
+	session->dismissed = &dismissed;
 	pthread_mutex_unlock(lock);
-	if (!open)
-		return false;
-
 	caller->lock(caller->mutex);
 	pthread_mutex_lock(lock);
-	open = !dismissed;
-	if (open)
-		session->dismissed = NULL;
-	pthread_mutex_unlock(lock);
-	if (!open)
+	if (dismissed)
 		caller->unlock(caller->mutex);
-	return open;
+	else
+		session->dismissed = NULL;
+	return !dismissed;
 }
 
-/*
- * What a wait brought is void if programming or a close began meanwhile. Nothing
- * is lost: a cause that is still pending ends the next wait at once.
- */
-static aocl_mmd_interrupt_handler_fn begin_delivery(struct session *session,
-						    unsigned int pauses_ever, void **data)
+static void call(struct session *session)
 {
-	aocl_mmd_interrupt_handler_fn handler = NULL;
-
-	pthread_mutex_lock(session->lock);
-	if (session->pauses_ever == pauses_ever)
-		handler = session->interrupt_handler;
-	*data = session->interrupt_data;
-	session->delivering = handler;
-	pthread_mutex_unlock(session->lock);
-	return handler;
-}
-
-static void end_delivery(struct session *session)
-{
-	pthread_mutex_lock(session->lock);
-	session->delivering = false;
-	pthread_cond_broadcast(&session->changed);
-	pthread_mutex_unlock(session->lock);
-}
-
-static void call(struct session *session, aocl_mmd_interrupt_handler_fn handler, void *data)
-{
+	aocl_mmd_interrupt_handler_fn handler = session->interrupt_handler;
+	void *data = session->interrupt_data;
 	int64_t start_ns = log_start();
 	struct callback callback;
 
 	callback_begin(session, &callback);
+	pthread_mutex_unlock(session->lock);
 	handler(session->handle, data);
-	callback_end(session, &callback);
 	log_end(start_ns, "interrupt callback(%d)", session->handle);
+	pthread_mutex_lock(session->lock);
+	callback_end(session, &callback);
+}
+
+/*
+ * Nothing tells a handler that its kernel will never end. But it touches the
+ * board only while a launch is pending. So we call it as a question, and if it
+ * does, the job hears of the failure. A program that has finished with the
+ * board is left to end in peace.
+ */
+static void ask_for_waiters(struct session *session, int result, struct fault_progress *progress)
+{
+	if (progress->notified || !session->interrupt_handler)
+		return;
+	this_thread.request_failed = false;
+	call(session);
+	progress->notified = this_thread.request_failed;
+	if (progress->notified)
+		status_deliver(session, status_promise(session), NULL, result);
 }
 
 /* A failed programming has been reported by its caller, and the next one repairs it. */
@@ -107,22 +88,34 @@ static bool is_failed_programming(const struct board *board, int result)
 	       (info.fault == ACLHOST_FAULT_IMAGE || info.fault == ACLHOST_FAULT_KERNELS);
 }
 
-/*
- * Nothing tells a handler that its kernel will never end. But it touches the
- * board only while a launch is pending. So we call it as a question, and if it
- * does, the job hears of the failure. A program that has finished with the
- * board is left to end in peace.
- */
-static void ask_for_waiters(struct session *session, aocl_mmd_interrupt_handler_fn handler,
-			    void *data, int result, struct fault_progress *progress)
+/* Programming waits for a delivery, so the board stays as it is. */
+static void report_fault(struct session *session, int result, const struct error *error,
+			 struct fault_progress *progress)
 {
-	if (progress->notified)
-		return;
-	this_thread.request_failed = false;
-	call(session, handler, data);
-	progress->notified = this_thread.request_failed;
-	if (progress->notified)
-		status_alarm(session, result);
+	bool is_news;
+
+	pthread_mutex_unlock(session->lock);
+	is_news = !is_failed_programming(&session->board, result);
+	if (is_news && !progress->printed)
+		error_report(result, error);
+	pthread_mutex_lock(session->lock);
+	progress->printed |= is_news;
+	if (is_news)
+		ask_for_waiters(session, result, progress);
+}
+
+static void deliver(struct session *session, int result, const struct error *error,
+		    struct fault_progress *progress)
+{
+	session->delivering = true;
+	if (result > 0) {
+		*progress = (struct fault_progress){ 0 };
+		call(session);
+	} else {
+		report_fault(session, result, error, progress);
+	}
+	session->delivering = false;
+	pthread_cond_broadcast(&session->changed);
 }
 
 static void *listen_to_board(void *arg)
@@ -130,48 +123,43 @@ static void *listen_to_board(void *arg)
 	struct fault_progress progress = { 0 };
 	struct session *session = arg;
 	const struct runtime *caller = session->runtime.caller;
-	unsigned int pauses_ever;
-	struct board board;
+	const bool needs_lock = runtime_needs_lock(caller);
+	pthread_mutex_t *lock = session->lock;
 
-	while (await_demand(session, &pauses_ever, &board)) {
-		aocl_mmd_interrupt_handler_fn handler;
+	pthread_mutex_lock(lock);
+	while (await_demand(session)) {
+		const unsigned int pauses_ever = session->pauses_ever;
+		/* A copy, because the wait outlasts the start of programming. */
+		const struct board board = session->board;
 		struct error error;
-		int ret = board_wait_kernel(&board, session->wake, &error);
-		void *data;
+		bool is_wanted;
+		int ret;
 
-		if (!ret)
+		pthread_mutex_unlock(lock);
+		ret = board_wait_kernel(&board, &error);
+		pthread_mutex_lock(lock);
+		if (!ret || session->stopping)
 			continue;
-		if (runtime_needs_lock(caller) && !take_runtime_lock(session))
+		if (needs_lock && !take_runtime_lock(session))
 			break;
-		handler = begin_delivery(session, pauses_ever, &data);
-		if (handler && ret > 0) {
-			progress = (struct fault_progress){ 0 };
-			call(session, handler, data);
-		} else if (handler && !is_failed_programming(&board, ret)) {
-			if (!progress.printed)
-				error_report(ret, &error);
-			progress.printed = true;
-			ask_for_waiters(session, handler, data, ret, &progress);
-		}
-		end_delivery(session);
-		if (runtime_needs_lock(caller))
-			caller->unlock(caller->mutex);
-		if (handler && ret < 0)
-			usleep(FAULT_POLL_US);
-	}
-	return NULL;
-}
 
-static int start_listener(struct session *session, struct error *error)
-{
-	if (session->wake < 0) {
-		session->wake = eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
-		if (session->wake < 0)
-			return error_set(error, EMFILE, "raise the limit on open files",
-					 "%s: cannot wait for kernels: %m", session->name);
+		/*
+		 * What the wait brought is void if programming or a close began meanwhile.
+		 * Nothing is lost: a cause that is still pending ends the next wait at once.
+		 */
+		is_wanted = session->pauses_ever == pauses_ever && session->interrupt_handler;
+		if (is_wanted)
+			deliver(session, ret, &error, &progress);
+		if (needs_lock)
+			caller->unlock(caller->mutex);
+		if (is_wanted && ret < 0) {
+			pthread_mutex_unlock(lock);
+			usleep(FAULT_POLL_US);
+			pthread_mutex_lock(lock);
+		}
 	}
-	return thread_start(session, &session->listener, "aclhost-irq", listen_to_board, session,
-			    error);
+	pthread_mutex_unlock(lock);
+	return NULL;
 }
 
 static bool old_handler_is_done(const struct session *session)
@@ -186,7 +174,8 @@ int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn
 
 	pthread_mutex_lock(session->lock);
 	if (handler)
-		ret = start_listener(session, error);
+		ret = thread_start(session, &session->listener, "aclhost-irq", listen_to_board,
+				   session, error);
 	if (!ret) {
 		session->interrupt_handler = handler;
 		session->interrupt_data = data;
@@ -202,9 +191,6 @@ void interrupt_pause(struct session *session)
 {
 	session->pauses++;
 	session->pauses_ever++;
-	/* Programming disarms the interrupt, so the listener must start a new wait after it. */
-	if (session->wake >= 0)
-		eventfd_write(session->wake, 1);
 }
 
 void interrupt_resume(struct session *session)

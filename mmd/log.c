@@ -1,24 +1,20 @@
 // SPDX-License-Identifier: MIT
 #include "mmd/log.h"
 
-#include <stdatomic.h>
 #include <stdio.h>
 #include <sys/param.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "mmd/core/clock.h"
 #include "mmd/core/line.h"
 #include "mmd/core/variable.h"
 
-/* Read at the first call, so that a program can still set the variable. */
-int log_level(void)
-{
-	static atomic_int known = -1;
+atomic_int log_known_level = LOG_UNREAD;
 
-	if (known < 0)
-		known = MAX(variable_level("ACLHOST_DEBUG"), variable_level("ACL_PCIE_DEBUG"));
-	return known;
+int log_read_level(void)
+{
+	log_known_level = MAX(variable_level("ACLHOST_DEBUG"), variable_level("ACL_PCIE_DEBUG"));
+	return log_known_level;
 }
 
 void log_line(const char *text, const char *ending)
@@ -30,23 +26,11 @@ void log_line(const char *text, const char *ending)
 		now.tv_nsec / 1000, getpid(), syscall(SYS_gettid), text, ending);
 }
 
-bool log_has_all(void)
-{
-	return log_level() >= LOG_ALL;
-}
-
-int64_t log_start(void)
-{
-	return log_level() ? clock_ns() : 0;
-}
-
-void log_end(int64_t start_ns, const char *format, ...)
+void log_duration(int64_t start_ns, const char *format, ...)
 {
 	char duration[32];
 	va_list args;
 
-	if (!start_ns)
-		return;
 	snprintf(duration, sizeof(duration), "in %lld us",
 		 (long long)(clock_ns() - start_ns) / 1000);
 	va_start(args, format);

@@ -8,8 +8,8 @@
 
 #include "mmd/core/clock.h"
 
-/* Up to here a transfer is over sooner than a worker would wake. */
-#define MAX_INLINE_LENGTH 16384
+/* 40 us on the link. A real host may need as long to wake a worker, and then the caller. */
+#define MAX_INLINE_LENGTH ((size_t)256 << 10)
 /* A close lets callbacks queue further transfers for so long, since their chain may have no end. */
 #define CLOSE_GRACE_MS 2000
 
@@ -55,16 +55,24 @@ void queues_wake(struct session *session)
 	pthread_cond_signal(&session->writes.work);
 }
 
-static int check(const struct board *board, const struct request *request, struct error *error)
+static int check_interface(const struct board *board, const struct request *request,
+			   struct error *error)
 {
 	int interface = request->interface;
 
-	if (interface != BOARD_KERNEL && interface != BOARD_MEMORY &&
-	    (interface != BOARD_PLL || !(board->info.caps & ACLHOST_CAP_PLL)))
-		return error_set(error, EINVAL, "take the number from aocl_mmd_get_info",
-				 "%s has no interface %d", board->id.name, interface);
-	return board_check_range(board, (enum board_space)interface,
-				 MAX(request->offset, request->source), request->length, error);
+	if (interface == BOARD_KERNEL || interface == BOARD_MEMORY ||
+	    (interface == BOARD_PLL && board->info.caps & ACLHOST_CAP_PLL))
+		return 0;
+	return error_set(error, EINVAL, "take the number from aocl_mmd_get_info",
+			 "%s has no interface %d", board->id.name, interface);
+}
+
+static int check(const struct board *board, const struct request *request, struct error *error)
+{
+	return check_interface(board, request, error)
+		       ?: board_check_range(board, (enum board_space)request->interface,
+					    MAX(request->offset, request->source), request->length,
+					    error);
 }
 
 static int move(const struct board *board, const struct request *request, struct error *error)
@@ -80,29 +88,64 @@ static int move(const struct board *board, const struct request *request, struct
 	return board_read(board, space, request->offset, request->data, request->length, error);
 }
 
-static int perform(struct session *session, const struct request *request)
+static int access_memory(struct session *session, const struct request *request,
+			 struct error *error)
 {
 	const struct board *board = &session->board;
-	struct error error;
-	int ret = 0;
+	int ret = check(board, request, error);
 
-	if (runtime_play_pll(&session->runtime, request))
+	ret = ret ?: runtime_check_fitted(&session->runtime, board, request, error);
+	return ret ?: move(board, request, error);
+}
+
+/* A launch takes several of these, so each rare case costs it only a test. */
+static int access_registers(struct session *session, const struct request *request,
+			    struct error *error)
+{
+	struct runtime_state *state = &session->runtime;
+	const bool may_move_window = request->offset < KERNEL_WINDOW;
+	int ret;
+
+	if ((state->plays_pll && runtime_play_pll(request)) ||
+	    (session->reload.plays_blank && reload_play_blank(session, request)) ||
+	    (may_move_window && runtime_recall_segment(state, request)))
 		return 0;
-	gate_enter(session);
-	if (!reload_play_blank(session, request)) {
-		ret = check(board, request, &error);
-		ret = ret ?: runtime_check_fitted(&session->runtime, board, request, &error);
-		ret = ret ?: move(board, request, &error);
-		if (ret == -ENOEXEC)
-			pll_explain_refusal(board, &error);
-		ret = ret ?: reload_hide_hash(session, request, &error);
-	}
-	gate_leave(session);
+	ret = check_interface(&session->board, request, error);
+	ret = ret ?: move(&session->board, request, error);
+	if (ret == -ENOEXEC)
+		pll_explain_refusal(&session->board, error);
+	if (!ret && session->reload.hidden_hash.size)
+		ret = reload_hide_hash(session, request, error);
+	if (may_move_window)
+		runtime_note_segment(state, request, ret);
+	return ret;
+}
+
+/* Needs the gate. */
+static int perform(struct session *session, const struct request *request)
+{
+	struct error error;
+	int ret = request->interface == BOARD_MEMORY ? access_memory(session, request, &error)
+						     : access_registers(session, request, &error);
+
 	if (!ret || runtime_excuses_failure(session->runtime.caller, request))
 		return 0;
 	error_report(ret, &error);
 	runtime_stop_job(session->runtime.caller);
 	this_thread.request_failed = true;
+	return ret;
+}
+
+/* Needs the lock, as do the other helpers from here on. */
+static int perform_in_gate(struct session *session, const struct request *request)
+{
+	int ret;
+
+	gate_enter(session);
+	pthread_mutex_unlock(session->lock);
+	ret = perform(session, request);
+	pthread_mutex_lock(session->lock);
+	gate_leave(session);
 	return ret;
 }
 
@@ -113,47 +156,38 @@ static int complete(struct session *session, const struct request *request, int 
 	return request->handler.function ? 0 : result;
 }
 
-/* Removes the finished request, if any, and waits for the next. NULL means stop. */
-static struct request *advance(struct queue *queue, bool finished)
+static void run_queued(struct queue *queue, struct request *request)
 {
 	struct session *session = queue->session;
-	struct request *next;
+	int64_t start_ns = log_start();
+	int ret = perform_in_gate(session, request);
 
-	pthread_mutex_lock(session->lock);
-	if (finished) {
-		STAILQ_REMOVE_HEAD(&queue->requests, link);
-		if (session->programming || session->closing_since_ms || session->idle_waiters)
-			pthread_cond_broadcast(&session->changed);
-	}
-	while (!session->stopping && !next_request(queue))
-		pthread_cond_wait(&queue->work, session->lock);
-	next = session->stopping ? NULL : next_request(queue);
-	pthread_mutex_unlock(session->lock);
-	return next;
+	log_end(start_ns, "queued transfer(%d, op %p) = %d", session->handle, request->op, ret);
+	complete(session, request, ret);
+	STAILQ_REMOVE_HEAD(&queue->requests, link);
+	free(request);
+	if (session->programming || session->closing_since_ms || session->idle_waiters)
+		pthread_cond_broadcast(&session->changed);
 }
 
 static void *work(void *arg)
 {
 	struct queue *queue = arg;
 	struct session *session = queue->session;
-	struct request *request = advance(queue, false);
 
-	while (request) {
-		struct request *done = request;
-		int64_t start_ns = log_start();
-		int ret;
+	pthread_mutex_lock(session->lock);
+	while (!session->stopping) {
+		struct request *request = next_request(queue);
 
-		ret = perform(session, done);
-		log_end(start_ns, "queued transfer(%d, op %p) = %d", session->handle, done->op,
-			ret);
-		complete(session, done, ret);
-		request = advance(queue, true);
-		free(done);
+		if (request)
+			run_queued(queue, request);
+		else
+			pthread_cond_wait(&queue->work, session->lock);
 	}
+	pthread_mutex_unlock(session->lock);
 	return NULL;
 }
 
-/* With the lock held, like the next. */
 static int enqueue(struct queue *queue, const struct request *request, struct error *error)
 {
 	struct session *session = queue->session;
@@ -191,7 +225,7 @@ static bool runs_inline(const struct session *session, const struct request *req
 	       check(&session->board, request, &ignored);
 }
 
-/* With the lock held. If a stuck callback ends the wait, the transfer goes ahead all the same. */
+/* If a stuck callback ends the wait, the transfer goes ahead all the same. */
 static void await_idle(struct session *session)
 {
 	struct error error;
@@ -201,13 +235,27 @@ static void await_idle(struct session *session)
 	session->idle_waiters--;
 }
 
+static int refuse(struct session *session, const struct request *request, int result,
+		  const struct error *error)
+{
+	pthread_mutex_unlock(session->lock);
+	error_report(result, error);
+	runtime_stop_job(session->runtime.caller);
+	pthread_mutex_lock(session->lock);
+	if (!this_thread.callback_of)
+		return complete(session, request, result);
+	status_withdraw(session, request->handler);
+	return result;
+}
+
 int queues_submit(struct session *session, struct request *request)
 {
 	struct queue *queue = request->kind == REQUEST_READ ? &session->reads : &session->writes;
-	const bool needless = runtime_is_false_unmap(&session->runtime, &session->board, request);
+	const bool needless = request->interface == BOARD_MEMORY &&
+			      runtime_is_false_unmap(&session->runtime, &session->board, request);
+	bool at_once, is_queued = false;
 	struct error error;
-	bool at_once;
-	int ret = 0;
+	int ret;
 
 	if (!request->op)
 		return needless ? 0 : perform(session, request);
@@ -219,21 +267,19 @@ int queues_submit(struct session *session, struct request *request)
 	/* Not later: for a copy between boards, the runtime swaps handlers with ops under way. */
 	request->handler = status_promise(session);
 	request->number = ++session->last_number;
-	at_once = at_once || needless || runs_inline(session, request);
-	if (!at_once)
+	if (at_once || needless || runs_inline(session, request)) {
+		ret = complete(session, request, needless ? 0 : perform_in_gate(session, request));
+	} else {
 		ret = enqueue(queue, request, &error);
+		is_queued = !ret;
+		if (ret)
+			ret = refuse(session, request, ret, &error);
+	}
 	pthread_mutex_unlock(session->lock);
 
-	if (at_once)
-		return complete(session, request, needless ? 0 : perform(session, request));
-	if (!error_report(ret, &error)) {
+	/* After the unlock, or the worker would wake only to wait for it. */
+	if (is_queued)
 		pthread_cond_signal(&queue->work);
-		return 0;
-	}
-	runtime_stop_job(session->runtime.caller);
-	if (!this_thread.callback_of)
-		return complete(session, request, ret);
-	status_withdraw(session, request->handler);
 	return ret;
 }
 

@@ -56,9 +56,8 @@ bool reload_play_blank(const struct session *session, const struct request *requ
 {
 	uint32_t word = htole32(blank_register(request));
 
-	if (!session->reload.plays_blank || request->interface == BOARD_MEMORY ||
-	    (request->interface == BOARD_KERNEL &&
-	     design_in_window(request->offset, request->length)))
+	if (request->interface == BOARD_KERNEL &&
+	    design_in_window(request->offset, request->length))
 		return false;
 	if (request->kind != REQUEST_READ)
 		return true;
@@ -74,8 +73,7 @@ bool reload_play_blank(const struct session *session, const struct request *requ
 int reload_hide_hash(const struct session *session, const struct request *request,
 		     struct error *error)
 {
-	if (!session->reload.hidden_hash.size || request->kind != REQUEST_READ ||
-	    request->interface != BOARD_KERNEL)
+	if (request->kind != REQUEST_READ || request->interface != BOARD_KERNEL)
 		return 0;
 	return design_hide(&session->board, session->reload.hidden_hash, request->offset,
 			   request->data, request->length, error);

@@ -54,6 +54,7 @@ static int load(struct session *session, const struct program_job *job, struct e
 	struct kernel_clock clock;
 	int ret;
 
+	runtime_forget_segment(&session->runtime);
 	program_announce(job);
 	ret = program_run(job, error);
 	if (!ret)

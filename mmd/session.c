@@ -51,13 +51,11 @@ static void after_fork(void)
 		pthread_mutex_unlock(&process_lock);
 }
 
-static void close_files(struct session *session)
+static void close_file(struct session *session)
 {
 	if (session->board.fd >= 0)
 		close(session->board.fd);
-	if (session->wake >= 0)
-		close(session->wake);
-	session->board.fd = session->wake = -1;
+	session->board.fd = -1;
 }
 
 /*
@@ -69,7 +67,7 @@ static void forget_sessions(void)
 	list_after_fork();
 	for (struct slot *slot = slots; slot < slots + MAX_BOARDS; slot++) {
 		if (slot->owner) {
-			close_files(slot->owner);
+			close_file(slot->owner);
 			threads_init(slot->owner);
 			slot->owner->stopping = true;
 		}
@@ -144,9 +142,11 @@ static void end_session(struct slot *slot, struct session *session)
 	slot->id = session->board.id;
 	pthread_mutex_unlock(&slot->lock);
 	board_release(&session->board);
+	interrupt_stop(session);
+	pthread_cond_destroy(&session->changed);
 
 	pthread_mutex_lock(&process_lock);
-	close_files(session);
+	close_file(session);
 	slot->owner = NULL;
 	pthread_mutex_unlock(&process_lock);
 	free(session);
@@ -193,7 +193,8 @@ static int begin_session(struct slot *slot, struct session **session, struct err
 	*session = malloc(sizeof(**session));
 	if (!*session)
 		return no_memory(name, error);
-	**session = (struct session){ .name = name, .lock = &slot->lock, .wake = -1 };
+	**session = (struct session){ .name = name, .lock = &slot->lock };
+	threads_init(*session);
 	ret = take_slot(slot, *session, error);
 	if (ret) {
 		free(*session);
@@ -241,7 +242,6 @@ static void publish(struct slot *slot, struct session *session, int handle)
 	reload_begin(session);
 	session->numa_node = session->board.info.numa_node;
 	TAILQ_INIT(&session->callbacks);
-	threads_init(session);
 	queues_init(session);
 	channels_init(session);
 
@@ -343,7 +343,7 @@ static bool answers_to(const struct session *session, int handle)
 	       (!session->closing_since_ms || this_thread.callback_of == session);
 }
 
-struct session *session_get(int handle, struct error *error)
+struct session *session_get(int handle, bool through_gate, struct error *error)
 {
 	struct slot *slot = slot_by_handle(handle);
 	struct session *session = NULL;
@@ -353,6 +353,8 @@ struct session *session_get(int handle, struct error *error)
 		if (answers_to(slot->session, handle)) {
 			session = slot->session;
 			session->users++;
+			if (through_gate)
+				gate_enter(session);
 		}
 		pthread_mutex_unlock(&slot->lock);
 	}
@@ -368,11 +370,13 @@ struct session *session_get(int handle, struct error *error)
 	return NULL;
 }
 
-void session_put(struct session *session)
+void session_put(struct session *session, bool through_gate)
 {
 	pthread_mutex_t *lock = session->lock;
 
 	pthread_mutex_lock(lock);
+	if (through_gate)
+		gate_leave(session);
 	if (!--session->users && session->closing_since_ms)
 		pthread_cond_broadcast(&session->changed);
 	pthread_mutex_unlock(lock);
@@ -424,10 +428,8 @@ int session_close(int handle, struct error *error)
 		return ret;
 
 	queues_stop(session);
-	interrupt_stop(session);
 	channels_free(session);
 	runtime_close(&session->runtime, handle, session->status.now);
-	pthread_cond_destroy(&session->changed);
 	end_session(slot, session);
 	return 0;
 }

@@ -83,7 +83,6 @@ struct session {
 	aocl_mmd_interrupt_handler_fn interrupt_handler;
 	void *interrupt_data;
 	struct thread listener;
-	int wake; /* an eventfd that ends the listener's wait, or -1 */
 	bool delivering;
 	bool *dismissed;     /* the listener's own flag, while it waits for the runtime's lock */
 	unsigned int pauses; /* in force now */
@@ -110,8 +109,8 @@ int session_open_for_repair(int handle, struct error *error);
 int session_plain_handle(int handle);
 int session_close(int handle, struct error *error);
 /* NULL for a bad handle. Otherwise a close waits for session_put(). */
-struct session *session_get(int handle, struct error *error);
-void session_put(struct session *session);
+struct session *session_get(int handle, bool through_gate, struct error *error);
+void session_put(struct session *session, bool through_gate);
 
 /* threads.c: how callers, callbacks and the library's threads wait for each other */
 void threads_init(struct session *session);
@@ -122,26 +121,25 @@ int thread_may_wait(const char *call, struct error *error);
 /* With the lock held. Fails with -ETIMEDOUT if a callback does not return. */
 int thread_await(struct session *session, bool (*ready)(const struct session *),
 		 struct error *error);
-/* Between these, programming leaves the board alone. Entering waits while it loads. */
-void gate_enter(struct session *session);
+/* These four need the lock. Inside the gate, programming leaves the board alone. */
+void gate_enter(struct session *session); /* waits while it loads */
 void gate_leave(struct session *session);
-/* These surround the call of a handler. */
+/* These surround the call of a handler, for which the lock must be dropped. */
 void callback_begin(struct session *session, struct callback *callback);
 void callback_end(struct session *session, struct callback *callback);
 
 /* status.c: the status callback */
 int status_set_handler(struct session *session, struct status_handler handler, struct error *error);
-/* With the lock held. Either of the next two must follow. */
+/* These three need the lock. A promise is followed by one of the others. */
 struct status_handler status_promise(struct session *session);
 void status_deliver(struct session *session, struct status_handler handler, aocl_mmd_op_t op,
-		    int status);
+		    int status); /* drops the lock meanwhile */
 void status_withdraw(struct session *session, struct status_handler handler);
-/* Reports a failure that belongs to no op. */
-void status_alarm(struct session *session, int status);
 
 /* queue.c: transfers */
 void queues_init(struct session *session);
-/* Prints its own failure. */
+/* Prints its own failure. A request with no op needs the gate, and one with an op must be outside.
+ */
 int queues_submit(struct session *session, struct request *request);
 /* These three need the lock. */
 bool queues_idle(const struct session *session);
@@ -155,9 +153,9 @@ bool reload_can_repair(const struct board *board);
 void reload_begin(struct session *session);
 /* Call when an image has been loaded. */
 void reload_end(struct session *session);
-/* Answers a request in place of a board whose design is broken. */
+/* While plays_blank is set, answers for the registers of a design that is broken. */
 bool reload_play_blank(const struct session *session, const struct request *request);
-/* Call after each request that succeeded. It may change what was read. */
+/* While a hash is hidden, call after each register access. It may change what was read. */
 int reload_hide_hash(const struct session *session, const struct request *request,
 		     struct error *error);
 
@@ -167,7 +165,7 @@ int interrupt_set_handler(struct session *session, aocl_mmd_interrupt_handler_fn
 /* These two need the lock. No callback starts between them, but one may still be delivering. */
 void interrupt_pause(struct session *session);
 void interrupt_resume(struct session *session);
-/* Call after interrupt_pause(). */
+/* Call after the board's release, which ends the listener's wait. */
 void interrupt_stop(struct session *session);
 
 #endif

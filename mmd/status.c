@@ -10,12 +10,8 @@ struct status_handler status_promise(struct session *session)
 
 void status_withdraw(struct session *session, struct status_handler handler)
 {
-	if (!handler.function)
-		return;
-	pthread_mutex_lock(session->lock);
-	if (!--session->status.owed && !session->status.now.function)
+	if (handler.function && !--session->status.owed && !session->status.now.function)
 		pthread_cond_broadcast(&session->changed);
-	pthread_mutex_unlock(session->lock);
 }
 
 void status_deliver(struct session *session, struct status_handler handler, aocl_mmd_op_t op,
@@ -27,20 +23,12 @@ void status_deliver(struct session *session, struct status_handler handler, aocl
 	if (!handler.function)
 		return;
 	callback_begin(session, &callback);
-	handler.function(session->handle, handler.data, op, status);
-	callback_end(session, &callback);
-	log_end(start_ns, "status callback(%d, op %p, status %d)", session->handle, op, status);
-	status_withdraw(session, handler);
-}
-
-void status_alarm(struct session *session, int status)
-{
-	struct status_handler handler;
-
-	pthread_mutex_lock(session->lock);
-	handler = status_promise(session);
 	pthread_mutex_unlock(session->lock);
-	status_deliver(session, handler, NULL, status);
+	handler.function(session->handle, handler.data, op, status);
+	log_end(start_ns, "status callback(%d, op %p, status %d)", session->handle, op, status);
+	pthread_mutex_lock(session->lock);
+	callback_end(session, &callback);
+	status_withdraw(session, handler);
 }
 
 static bool old_handlers_are_done(const struct session *session)

@@ -90,27 +90,21 @@ int thread_await(struct session *session, bool (*ready)(const struct session *),
 
 void gate_enter(struct session *session)
 {
-	pthread_mutex_lock(session->lock);
 	while (session->programming == PROGRAMMING_LOADS)
 		pthread_cond_wait(&session->changed, session->lock);
 	session->in_gate++;
-	pthread_mutex_unlock(session->lock);
 }
 
 void gate_leave(struct session *session)
 {
-	pthread_mutex_lock(session->lock);
 	if (!--session->in_gate && session->programming == PROGRAMMING_LOADS)
 		pthread_cond_broadcast(&session->changed);
-	pthread_mutex_unlock(session->lock);
 }
 
 void callback_begin(struct session *session, struct callback *callback)
 {
-	pthread_mutex_lock(session->lock);
 	callback->number = ++session->last_number;
 	TAILQ_INSERT_TAIL(&session->callbacks, callback, link);
-	pthread_mutex_unlock(session->lock);
 	callback->before = this_thread;
 	this_thread.callback_of = session;
 	this_thread.in_call = false;
@@ -120,7 +114,5 @@ void callback_end(struct session *session, struct callback *callback)
 {
 	this_thread.in_call = callback->before.in_call;
 	this_thread.callback_of = callback->before.callback_of;
-	pthread_mutex_lock(session->lock);
 	TAILQ_REMOVE(&session->callbacks, callback, link);
-	pthread_mutex_unlock(session->lock);
 }

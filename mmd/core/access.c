@@ -69,6 +69,17 @@ int board_check_reach(const struct board *board, struct error *error)
 		why_out_of_reach(&board->info));
 }
 
+__attribute__((cold)) static int explain_range(const struct board *board, enum board_space space,
+					       uint64_t offset, size_t length, struct error *error)
+{
+	if (space == BOARD_MEMORY && board_check_reach(board, error))
+		return -ERANGE;
+	return error_set(
+		error, ERANGE, "check the offset and length",
+		"%s: %zu bytes at offset %#" PRIx64 " are outside %s, which has %" PRIu64 " bytes",
+		board->id.name, length, offset, words[space].name, space_size(board, space));
+}
+
 int board_check_range(const struct board *board, enum board_space space, uint64_t offset,
 		      size_t length, struct error *error)
 {
@@ -76,12 +87,7 @@ int board_check_range(const struct board *board, enum board_space space, uint64_
 
 	if (offset <= size && length <= size - offset)
 		return 0;
-	if (space == BOARD_MEMORY && board_check_reach(board, error))
-		return -ERANGE;
-	return error_set(error, ERANGE, "check the offset and length",
-			 "%s: %zu bytes at offset %#" PRIx64 " are outside %s, which has %" PRIu64
-			 " bytes",
-			 board->id.name, length, offset, words[space].name, size);
+	return explain_range(board, space, offset, length, error);
 }
 
 static int access_space(const struct board *board, enum board_space space, bool write,

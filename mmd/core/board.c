@@ -4,10 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <poll.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/eventfd.h>
 #include <sys/ioctl.h>
 #include <sys/param.h>
 #include <sys/stat.h>
@@ -189,31 +187,15 @@ int board_temperature(const struct board *board, float *celsius, struct error *e
 	return 0;
 }
 
-static int arm(const struct board *board, struct error *error)
+int board_wait_kernel(const struct board *board, struct error *error)
 {
-	struct aclhost_wait wait = { .size = sizeof(wait) };
+	struct aclhost_wait wait = { .size = sizeof(wait), .timeout_ms = ACLHOST_MAX_TIMEOUT_MS };
 
 	if (!ioctl(board->fd, ACLHOST_IOCTL_WAIT_KERNEL, &wait))
 		return 1;
 	if (errno == ETIMEDOUT || errno == EINTR)
 		return 0;
 	return board_fail(board, errno, "wait for kernels", error);
-}
-
-int board_wait_kernel(const struct board *board, int wake, struct error *error)
-{
-	struct pollfd events[] = { { board->fd, POLLIN, 0 }, { wake, POLLIN, 0 } };
-	int ret;
-
-	/* This arms the interrupt, and names the fault that ended the last poll. */
-	ret = arm(board, error);
-	if (ret)
-		return ret;
-	if (poll(events, ARRAY_SIZE(events), ACLHOST_MAX_TIMEOUT_MS) < 0 && errno != EINTR)
-		return board_fail(board, errno, "wait for kernels", error);
-	if (events[1].revents)
-		eventfd_read(wake, &(eventfd_t){ 0 });
-	return !!(events[0].revents & POLLIN);
 }
 
 int board_fail(const struct board *board, int code, const char *action, struct error *error)

@@ -65,11 +65,8 @@ int board_write(const struct board *board, enum board_space space, uint64_t offs
 int board_copy(const struct board *board, enum board_space space, uint64_t to, uint64_t from,
 	       size_t length, struct error *error);
 
-/*
- * Returns 1 for an interrupt and 0 if none came. A write to the eventfd wake ends
- * the wait.
- */
-int board_wait_kernel(const struct board *board, int wake, struct error *error);
+/* Returns 1 for an interrupt, and 0 if none came for a while. board_release() makes it fail. */
+int board_wait_kernel(const struct board *board, struct error *error);
 
 /* Explains the errno of a failed ioctl, by the board's fault if it has one. */
 int board_fail(const struct board *board, int code, const char *action, struct error *error);

@@ -9,6 +9,7 @@
 /* The kernel interface's register that moves its window. */
 #define KERNEL_SEGMENT 0x0020
 #define KERNEL_RESET 0x0030
+#define KERNEL_WINDOW 0x1000
 /* The ROM is here in VERSION_1. In VERSION_2 it ends the kernels' address space. */
 #define KERNEL_FIXED_ROM 0x2000
 

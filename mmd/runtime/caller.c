@@ -1,10 +1,8 @@
 // SPDX-License-Identifier: MIT
-/* Who is calling, and what that means for the process: its lock, its locale and its end. */
+/* Who is calling, and what that means for the process: its lock and its end. */
 #include "mmd/runtime/runtime.h"
 
 #include <dlfcn.h>
-#include <langinfo.h>
-#include <locale.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -20,7 +18,6 @@ struct caller {
 };
 
 static struct caller *_Atomic callers;
-static _Thread_local locale_t programs_locale;
 
 /* dlsym() alone would also find what the object merely links. */
 static void *own_symbol(void *object, const Dl_info *place, const char *name)
@@ -53,7 +50,7 @@ static struct runtime examine(const Dl_info *place)
 	runtime.get_event_info = object ? own_symbol(object, place, "clGetEventInfo") : NULL;
 	if (runtime.get_event_info) {
 		image_map(place->dli_fname, &file, &ignored);
-		runtime.faults = runtime_release_read(file).faults;
+		runtime.faults = runtime_release_faults(file);
 		image_unmap(file);
 		find_lock(&runtime, object);
 	} else if (object) {
@@ -99,20 +96,6 @@ bool runtime_is_present(void)
 bool runtime_needs_lock(const struct runtime *caller)
 {
 	return caller->faults & RUNTIME_HANDLER_TAKES_NO_LOCK && caller->lock && caller->unlock;
-}
-
-/* No other text would do: the runtime reads its own version likewise, and refuses a higher one. */
-void runtime_use_decimal_point(const struct runtime *caller)
-{
-	if (caller && caller->faults & RUNTIME_PARSES_BY_LOCALE && *nl_langinfo(RADIXCHAR) != '.')
-		programs_locale = uselocale(newlocale(LC_ALL_MASK, "C", NULL));
-}
-
-void runtime_restore_locale(void)
-{
-	if (programs_locale)
-		freelocale(uselocale(programs_locale));
-	programs_locale = NULL;
 }
 
 /* Not exit(): the program's destructors would wait in the runtime for the work that has failed. */

@@ -60,7 +60,7 @@ int runtime_check_fitted(struct runtime_state *state, const struct board *board,
 	int ret;
 
 	if (!(state->caller->faults & RUNTIME_TRUSTS_MEMORY_SIZE) ||
-	    request->interface != BOARD_MEMORY || end <= board->info.known_memory_size)
+	    end <= board->info.known_memory_size)
 		return 0;
 	pthread_mutex_lock(&state->fitted_lock);
 	ret = check_up_to(state, board, end, error);

@@ -56,12 +56,12 @@ void runtime_open(struct runtime_state *state, const struct runtime *caller,
 	};
 }
 
-bool runtime_play_pll(const struct runtime_state *state, const struct request *request)
+bool runtime_play_pll(const struct request *request)
 {
 	uint32_t word;
 
-	if (!state->plays_pll || request->interface != BOARD_PLL ||
-	    request->length != sizeof(word) || request->offset >= sizeof(idle_pll))
+	if (request->interface != BOARD_PLL || request->length != sizeof(word) ||
+	    request->offset >= sizeof(idle_pll))
 		return false;
 	word = htole32(idle_pll[WORD(request->offset)]);
 	if (request->kind == REQUEST_READ)

@@ -42,18 +42,28 @@ static struct span after(struct span file, const char *text)
 	return (struct span){ found, (size_t)(file.data + file.size - found) };
 }
 
+static uint32_t number_in(struct span file)
+{
+	return runtime_release_number(after(file, VERSION_PREFIX));
+}
+
+unsigned int runtime_release_faults(struct span file)
+{
+	uint32_t number = number_in(file);
+	unsigned int faults = ~0U;
+
+	for (size_t i = 0; i < ARRAY_SIZE(fixes); i++)
+		if (number >= fixes[i].fixed_in && number <= NEWEST_KNOWN)
+			faults &= ~(unsigned int)fixes[i].fault;
+	return faults;
+}
+
 struct runtime_release runtime_release_read(struct span file)
 {
-	struct runtime_release release = {
-		.number = runtime_release_number(after(file, VERSION_PREFIX)),
-		.faults = ~0U,
+	return (struct runtime_release){
+		.number = number_in(file),
 		/* The number cannot tell: 18.1 Pro has that call, and 18.1 Standard has not. */
 		.needs_mmd_14 = after(file, "aocl_mmd_reprogram").data &&
 				!after(file, "aocl_mmd_program").data,
 	};
-
-	for (size_t i = 0; i < ARRAY_SIZE(fixes); i++)
-		if (release.number >= fixes[i].fixed_in && release.number <= NEWEST_KNOWN)
-			release.faults &= ~(unsigned int)fixes[i].fault;
-	return release;
 }

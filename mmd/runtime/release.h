@@ -30,13 +30,14 @@ enum runtime_fault {
 };
 
 struct runtime_release {
-	uint32_t number;     /* a RELEASE(), or 0 if the file does not tell */
-	unsigned int faults; /* all of them for a release that we do not know */
-	bool needs_mmd_14;   /* it knows nothing of aocl_mmd_program */
+	uint32_t number;   /* a RELEASE(), or 0 if the file does not tell */
+	bool needs_mmd_14; /* it knows nothing of aocl_mmd_program */
 };
 
 /* From the bytes of a libalteracl.so. */
 struct runtime_release runtime_release_read(struct span file);
+/* Likewise. A release that we do not know has them all. */
+unsigned int runtime_release_faults(struct span file);
 
 /* The RELEASE() with which a text such as "18.1.2 277" starts, or 0. */
 uint32_t runtime_release_number(struct span text);

@@ -7,6 +7,7 @@
 #define MMD_RUNTIME_RUNTIME_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 
 #include "mmd/core/design.h"
 #include "mmd/request.h"
@@ -31,6 +32,8 @@ struct runtime_state {
 	const struct runtime *caller;
 	bool plays_pll;
 	struct mirrored_range *mirrored;
+	bool knows_segment;
+	uint32_t segment;
 	pthread_mutex_t fitted_lock; /* for the next, which our workers use */
 	uint64_t fitted_end;	     /* no address below it repeats another */
 };
@@ -46,19 +49,24 @@ bool runtime_is_present(void);
 /* Whether its interrupt handler must run between caller->lock() and caller->unlock(). */
 bool runtime_needs_lock(const struct runtime *caller);
 
-/* The first precedes the runtime's reading of our version, and its next call makes the second. */
-void runtime_use_decimal_point(const struct runtime *caller);
-void runtime_restore_locale(void);
-
 /* Call after a failure has been printed. Ends the process if the caller would go on regardless. */
 void runtime_stop_job(const struct runtime *caller);
 
+/* notes.c */
+/* Precedes the runtime's reading of our version. It lasts until the thread's next question. */
+void runtime_use_decimal_point(const struct runtime *caller);
+
+/* Whether the op is that of this thread's last transfer, with no question since. */
+bool runtime_repeats_op(aocl_mmd_op_t op);
+
+/* Call at each question, and from yield. It has nothing to do while the count is 0. */
+void runtime_drop_notes(void);
+extern atomic_uint runtime_threads_with_notes;
+
 /* transfers.c */
-/* The runtime has asked something, so this thread's next transfer belongs to another command. */
-void runtime_next_command(void);
 /* Whether a transfer with an op must have ended, and all before it, when its call returns. */
 bool runtime_needs_end_in_call(const struct runtime *caller, const struct request *request);
-/* Whether a transfer must succeed without being made. Pass each one through here. */
+/* Whether a transfer must succeed without being made. Pass each one for memory through here. */
 bool runtime_is_false_unmap(struct runtime_state *state, const struct board *board,
 			    const struct request *request);
 /* The same for a handle that is closed. If true, the transfer has had its callback. */
@@ -72,10 +80,18 @@ void runtime_close(struct runtime_state *state, int handle, struct status_handle
 int runtime_check_fitted(struct runtime_state *state, const struct board *board,
 			 const struct request *request, struct error *error);
 
+/* segment.c */
+/* Answers a read of the window's place, if that has been read since it could last change. */
+bool runtime_recall_segment(const struct runtime_state *state, const struct request *request);
+/* Pass each access below the window through here, with its result. */
+void runtime_note_segment(struct runtime_state *state, const struct request *request, int result);
+/* Call before programming. */
+void runtime_forget_segment(struct runtime_state *state);
+
 /* pll.c */
 void runtime_open(struct runtime_state *state, const struct runtime *caller,
 		  const struct board *board);
-/* Answers a request in place of the board if it is for a PLL that the board lacks. */
-bool runtime_play_pll(const struct runtime_state *state, const struct request *request);
+/* While plays_pll is set, answers a request for the PLL in place of the board. */
+bool runtime_play_pll(const struct request *request);
 
 #endif

@@ -17,18 +17,11 @@
 #define FILL_SAMPLE 4096U
 #define FRAMES 16
 
-static _Thread_local aocl_mmd_op_t last_op;
-
 /* The first board of the list, as the runtime last had it. */
 static struct {
 	int handle;
 	struct status_handler handler;
 } closed;
-
-void runtime_next_command(void)
-{
-	last_op = NULL;
-}
 
 /* An upload that happens to repeat itself loses only its overlap with the program. */
 static bool looks_like_fill(const struct request *request)
@@ -46,10 +39,7 @@ static bool looks_like_fill(const struct request *request)
  */
 bool runtime_needs_end_in_call(const struct runtime *caller, const struct request *request)
 {
-	bool further_row = request->op == last_op;
-
-	last_op = request->op;
-	return (caller->faults & RUNTIME_SHARES_OP_AMONG_ROWS && further_row) ||
+	return (caller->faults & RUNTIME_SHARES_OP_AMONG_ROWS && runtime_repeats_op(request->op)) ||
 	       (caller->faults & RUNTIME_FILLS_FROM_STACK && looks_like_fill(request));
 }
 

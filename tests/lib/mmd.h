@@ -14,6 +14,7 @@
 
 #define KIB ((size_t)1024)
 #define MIB (1024 * KIB)
+#define QUEUED (512 * KIB) /* too much to end within the call */
 
 struct subject {
 	struct mmd mmd;

@@ -135,6 +135,17 @@ TEST_F(callback, many_ops_queue_in_both_directions)
 	expect_one_call_each(_metadata, self->board, OPS);
 }
 
+TEST_F(callback, a_short_transfer_ends_within_its_call)
+{
+	unsigned char *data = pattern(256 * KIB, 1);
+
+	ASSERT_TRUE(start_recording(self->board, record));
+	ASSERT_EQ(0, start_write(self->board, 0, 0, data, 256 * KIB));
+	EXPECT_EQ(1, (int)ops[0].calls);
+	ASSERT_EQ(0, start_read(self->board, 1, 0, data, 256 * KIB));
+	EXPECT_EQ(1, (int)ops[1].calls);
+}
+
 TEST_F(callback, queued_writes_keep_their_order_and_fail_alone)
 {
 	const size_t count = 40, size = 2 * BLOCK, bad = 35;

@@ -10,7 +10,6 @@
 #include "tests/lib/mmd.h"
 #include "tests/model/control.h"
 
-#define QUEUED (64 * KIB) /* too much to end within the call */
 #define OPS 8
 #define RETRIES 100
 

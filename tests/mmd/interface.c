@@ -18,7 +18,7 @@ static enum {
 	OLDER,
 	INCOMPATIBLE,
 } module;
-static atomic_int waits, waits_in_progress, releases_under_a_wait;
+static atomic_int waits, waits_in_progress;
 
 static long get_info(int fd, struct aclhost_info *info)
 {
@@ -46,8 +46,6 @@ int ioctl(int fd, unsigned long request, ...)
 	va_end(args);
 	if (request == ACLHOST_IOCTL_GET_INFO)
 		return (int)get_info(fd, argument);
-	if (request == ACLHOST_IOCTL_RELEASE)
-		releases_under_a_wait += waits_in_progress;
 
 	waits_in_progress += is_wait;
 	waits += is_wait;
@@ -73,10 +71,12 @@ static bool closes_with_a_listener(void)
 	return !aocl_mmd_close(handle);
 }
 
-TEST(the_listener_ends_before_the_claim)
+TEST(a_close_ends_the_listeners_wait_in_silence)
 {
+	capture_output();
 	EXPECT_TRUE(closes_with_a_listener());
-	EXPECT_EQ(0, (int)releases_under_a_wait);
+	EXPECT_EQ(0, (int)waits_in_progress);
+	EXPECT_TRUE(output_was(0));
 }
 
 static bool is_named_and_not_used(void)

@@ -12,7 +12,7 @@
 #include "tests/lib/mmd.h"
 
 #define THREADS 4
-#define AREA (128 * KIB)
+#define AREA (2 * QUEUED)
 #define BASE MIB
 #define MAX_PENDING 32
 #define STATUS_START 1U

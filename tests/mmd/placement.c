@@ -58,7 +58,7 @@ static void on_interrupt(int handle, void *data)
 
 TEST_F(placement, only_the_librarys_threads_move)
 {
-	static char out[1 << 16], in[1 << 16];
+	static char out[1 << 20], in[1 << 20];
 	glob_t tasks;
 
 	ASSERT_EQ(0, aocl_mmd_set_interrupt_handler(self->handle, on_interrupt, NULL));

@@ -13,8 +13,8 @@
 #include "tests/model/control.h"
 
 #define ROWS 6
-#define QUEUED (512 * KIB) /* too much to end within the call */
-#define LOW (16 * MIB)	   /* an address on both the host and the board */
+#define SEGMENT 0x20
+#define LOW (16 * MIB) /* an address on both the host and the board */
 
 FIXTURE(runtime)
 {
@@ -64,20 +64,20 @@ static int release_and_yield(int handle)
 TEST_F(runtime, transfer_ends_during_a_copy_between_boards)
 {
 	const size_t size = COPY_BLOCK + 100 * KIB + 1, aside = 2 * COPY_BLOCK;
-	unsigned char *sent = pattern(size, 1), *back = pattern(64 * KIB, 2);
+	unsigned char *sent = pattern(size, 1), *back = pattern(QUEUED, 2);
 	struct client *to = &self->other;
 	struct mmd *mmd = &self->subject.mmd;
 
 	ASSERT_EQ(0, write_memory(self->board, FIRST_BUFFER, sent, size));
-	ASSERT_EQ(0, write_memory(to, aside, sent, 64 * KIB));
+	ASSERT_EQ(0, write_memory(to, aside, sent, QUEUED));
 	held.board = self->other_index;
 	held.yield = mmd->yield;
 	mmd->yield = release_and_yield;
 	ASSERT_EQ(0, model_set(held.board, "dma_hold", 1));
-	EXPECT_EQ(0, mmd->read(to->handle, to, 64 * KIB, back, to->memory, aside));
+	EXPECT_EQ(0, mmd->read(to->handle, to, QUEUED, back, to->memory, aside));
 	ASSERT_TRUE(client_copy_between(self->board, FIRST_BUFFER, to, 3, size));
 	ASSERT_TRUE(client_await(&to->transfer_ended, "status callback"));
-	EXPECT_EQ(0, memcmp(sent, back, 64 * KIB));
+	EXPECT_EQ(0, memcmp(sent, back, QUEUED));
 	EXPECT_TRUE(holds(to, 3, sent, size));
 }
 
@@ -338,6 +338,39 @@ TEST(close_under_the_lock_does_not_wait_for_an_interrupt)
 	standin->unlock();
 	ASSERT_TRUE(client_open(&s.board, &s.mmd, s.name));
 	EXPECT_TRUE(client_vector_add(&s.board, 1000, 2));
+}
+
+/* Gives the window's place, and how many reads of the board that took. */
+static uint64_t reads_for_segment(const struct subject *s, uint32_t *segment)
+{
+	uint64_t before = 0, after = UINT32_MAX;
+
+	if (!model_get(s->index, "register_reads", &before) &&
+	    !s->mmd.read(s->board.handle, NULL, 4, segment, s->board.kernel, SEGMENT))
+		model_get(s->index, "register_reads", &after);
+	return after - before;
+}
+
+TEST(the_windows_place_is_read_once_after_each_change)
+{
+	struct client *board;
+	struct subject s;
+	struct aocx aocx;
+	uint32_t found;
+
+	ASSERT_TRUE(subject_open(&s));
+	board = &s.board;
+	ASSERT_TRUE(find_image(board, true, "vector_add.aocx", &aocx));
+	for (uint32_t place = 0x1000; place <= 0x2000; place += 0x1000) {
+		ASSERT_EQ(0, s.mmd.write(board->handle, NULL, 4, &place, board->kernel, SEGMENT));
+		EXPECT_LE(1, reads_for_segment(&s, &found));
+		EXPECT_EQ(place, found);
+		found = 0;
+		EXPECT_EQ(0, reads_for_segment(&s, &found));
+		EXPECT_EQ(place, found);
+	}
+	ASSERT_LE(0, mmd_program(&s.mmd, board->handle, aocx.fpga_bin, aocx.fpga_bin_size));
+	EXPECT_LE(1, reads_for_segment(&s, &found));
 }
 
 TEST(other_programs_get_none_of_this)

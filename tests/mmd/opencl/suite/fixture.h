@@ -7,7 +7,7 @@
 #include "tests/mmd/opencl/suite/gaps.h"
 #include "tests/mmd/opencl/suite/steps.h"
 
-#define BUFFER_SIZE (192 * KIB)
+#define BUFFER_SIZE (384 * KIB) /* too much for a transfer that ends within its call */
 
 /*
  * Gives each test two lanes, on board 0 and on the last of the boards, and a buffer that each has
