@@ -229,25 +229,20 @@ static void take_settings(struct aclhost_board *board)
 	set_state(board, ACLHOST_CLOCK_UNMEASURED);
 }
 
-/* Call with each of the holder's writes to an Arria 10's PLL. */
-void aclhost_clock_watch(struct aclhost_board *board, u32 reg, const u8 *data, u32 length)
+/* Call with each word, or part of one, that the holder writes to an Arria 10's PLL. */
+void aclhost_clock_watch(struct aclhost_board *board, u32 reg, u32 value, u32 length)
 {
 	struct aclhost_kernel_clock *clock = &board->clock;
-	u32 at;
+	bool whole = length == sizeof(value);
 
 	mutex_lock(&clock->lock);
-	for (at = round_up(reg, 4); at + 4 <= reg + length; at += 4) {
-		__le32 word;
-
-		memcpy(&word, data + at - reg, sizeof(word));
-		if (at == ACL_A10_PLL_M)
-			clock->m = le32_to_cpu(word);
-		else if (at == ACL_A10_PLL_N)
-			clock->n = le32_to_cpu(word);
-		else if (at == ACL_A10_PLL_C0)
-			clock->c0 = le32_to_cpu(word);
-	}
-	if (reg <= ACL_A10_PLL_START && ACL_A10_PLL_START < reg + length)
+	if (reg == ACL_A10_PLL_M && whole)
+		clock->m = value;
+	else if (reg == ACL_A10_PLL_N && whole)
+		clock->n = value;
+	else if (reg == ACL_A10_PLL_C0 && whole)
+		clock->c0 = value;
+	else if (reg == ACL_A10_PLL_START)
 		take_settings(board);
 	mutex_unlock(&clock->lock);
 }

@@ -38,7 +38,7 @@ void aclhost_clock_release(struct aclhost_board *board);
 int aclhost_clock_measure(struct aclhost_board *board, struct aclhost_clock *request);
 
 /* These need any access. */
-void aclhost_clock_watch(struct aclhost_board *board, u32 reg, const u8 *data, u32 length);
+void aclhost_clock_watch(struct aclhost_board *board, u32 reg, u32 value, u32 length);
 void aclhost_clock_see_design(struct aclhost_board *board, const char *hash);
 int aclhost_clock_check(struct aclhost_board *board);
 

@@ -26,7 +26,7 @@ static int read_to_user(struct aclhost_board *board, u32 reg, void __user *data,
 static int write_from_user(struct aclhost_board *board, u32 reg, const void __user *data,
 			   u32 length)
 {
-	__le32 word;
+	__le32 word = 0;
 
 	if (length == sizeof(word)) {
 		if (get_user(word, (const __le32 __user *)data))
@@ -38,7 +38,7 @@ static int write_from_user(struct aclhost_board *board, u32 reg, const void __us
 		aclhost_write_block(board->regs, reg, (u8 *)&word, length);
 	}
 	if (reg - ACL_PLL < ACLHOST_PLL_SPACE_SIZE)
-		aclhost_clock_watch(board, reg, (u8 *)&word, length);
+		aclhost_clock_watch(board, reg, le32_to_cpu(word), length);
 	return 0;
 }
 
