@@ -24,9 +24,13 @@ const char *bsp_to_adopt(void)
 	g_auto(Inventory) inventory = { 0 };
 
 	take_all_cards(&inventory);
-	for_each_card(card, &inventory)
-		if (advice_is_to_adopt(&card->problem) && bsp_of_card(card->id.address))
-			return bsp_of_card(card->id.address);
+	for_each_card(card, &inventory) {
+		const char *root =
+			advice_is_to_adopt(&card->problem) ? bsp_of_card(card->id.address) : NULL;
+
+		if (root)
+			return root;
+	}
 	return NULL;
 }
 
